@@ -1,0 +1,21 @@
+"""Inference with hidden variables in vision: `hvgui.run("em", components=2).readouts`.
+
+Nothing heavy loads on import, so that the program can limit BLAS threads before numpy starts.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from hvgui.base.errors import InputError
+
+if TYPE_CHECKING:
+    from hvgui.api import Run, run
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Run", "run"]
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        return getattr(import_module("hvgui.api"), name)
+    raise AttributeError(f"module 'hvgui' has no attribute {name!r}")

@@ -1,0 +1,69 @@
+"""The Python calls: all that the window computes, without a display."""
+
+from os import PathLike
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from hvgui.base.files import write_atomically
+from hvgui.base.progress import finish
+from hvgui.export import Request, format_of, render
+from hvgui.figure.markup import to_plain
+from hvgui.lecture import Outcome, Scene, evaluate
+from hvgui.model.readouts import Value
+
+
+class Run:
+    """What `run` returns. In a notebook it shows as a picture."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        self._outcome = outcome
+
+    @property
+    def readouts(self) -> dict[str, Value]:
+        """The numbers that matter, by name. One that has no value is None."""
+        return dict(self._outcome.readouts)
+
+    @property
+    def headline(self) -> str:
+        """The result in one sentence."""
+        return to_plain(self._outcome.figure.headline)
+
+    @property
+    def plots(self) -> list[str]:
+        """The names of the plots, for `export`."""
+        return [plot.key for plot in self._outcome.figure.plots]
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        plot: str | None = None,
+        size: str = "slide",
+        theme: str = "light",
+    ) -> None:
+        """Write the figure, or one plot of it, in the format that the path's ending names."""
+        target = Path(path).expanduser()
+        request = Request(self._outcome.figure, self.readouts, format_of(target), size, theme, plot)
+        write_atomically(target, render(request))
+
+    def _repr_png_(self) -> bytes:
+        return render(Request(self._outcome.figure, self.readouts))
+
+    def __repr__(self) -> str:
+        return f"<hvgui {self._outcome.scene.panel.id}: {self.headline}>"
+
+
+def run(
+    panel: str,
+    /,
+    *,
+    preset: str | None = None,
+    data: str | PathLike[str] | ArrayLike | None = None,
+    **parameters: object,
+) -> Run:
+    """Compute a panel: start from the preset, take the data, then set the parameters.
+
+    Raises `hvgui.InputError` for a name, value or file that cannot be used.
+    """
+    return Run(finish(evaluate(Scene.build(panel, preset, data, parameters))))

@@ -1,0 +1,34 @@
+"""The command line: arguments in, exit status out."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from hvgui.base.errors import InputError
+from hvgui.cli.arguments import parse_arguments
+
+_BLAS_THREADS = (
+    "OPENBLAS_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # Our matrices are small, and spare BLAS threads spin against the painting. Set before numpy loads.
+    for variable in _BLAS_THREADS:
+        os.environ.setdefault(variable, "1")
+    try:
+        arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+        from hvgui.cli.commands import COMMANDS
+
+        return COMMANDS[arguments.command](arguments)
+    except InputError as error:
+        print(f"hvgui: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

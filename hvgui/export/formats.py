@@ -1,0 +1,84 @@
+"""What can be exported, and at which sizes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hvgui.base.errors import InputError, unknown_name
+from hvgui.export.numbers import to_csv
+from hvgui.figure import Figure
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import Page, compose
+from hvgui.figure.theme import THEMES
+from hvgui.model.readouts import Value
+
+FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG", "csv": "CSV of the plotted numbers"}
+_POINTS_PER_INCH = 72
+_LONE_PLOT_TEXT = 1.45  # one plot has the page to itself
+
+
+@dataclass(frozen=True)
+class Size:
+    """A page in points, and the resolution of its PNG."""
+
+    title: str
+    width: float
+    height: float
+    dpi: int
+
+
+SIZES = {
+    "slide": Size("16:9 slide", 960, 540, 144),
+    "half-slide": Size("Half slide", 480, 540, 144),
+    "column": Size("Paper column", 246, 276, 450),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """One export: the whole figure unless `plot` names one of its plots."""
+
+    figure: Figure
+    readouts: dict[str, Value]
+    format: str = "png"
+    size: str = "slide"
+    theme: str = "light"
+    plot: str | None = None
+
+    def __post_init__(self) -> None:
+        for what, name, known in (("size", self.size, SIZES), ("theme", self.theme, THEMES)):
+            if name not in known:
+                raise unknown_name(what, name, known)
+
+    @property
+    def chosen(self) -> Figure:
+        return self.figure if self.plot is None else self.figure.only(self.plot)
+
+    def page(self, scale: float = 1.0) -> Page:
+        """The page, with `scale` units to a point."""
+        size = SIZES[self.size]
+        width, height = scale * size.width, scale * size.height
+        em = Canvas.natural_em(width, height) * (1 if self.plot is None else _LONE_PLOT_TEXT)
+        return compose(self.chosen, Canvas(width, height, em, THEMES[self.theme]))
+
+    @property
+    def pixels_per_point(self) -> float:
+        return SIZES[self.size].dpi / _POINTS_PER_INCH
+
+
+def format_of(path: Path) -> str:
+    ending = path.suffix.lower().removeprefix(".")
+    if ending not in FORMATS:
+        endings = ", ".join(f".{name}" for name in FORMATS)
+        raise InputError(
+            f"Cannot tell the format of {path.name!r}. End its name with one of {endings}."
+        )
+    return ending
+
+
+def render(request: Request) -> bytes:
+    """The content of the file."""
+    if request.format == "csv":
+        return to_csv(request.chosen, request.readouts).encode()
+    from hvgui.export.picture import to_bytes  # matplotlib is slow to load
+
+    return to_bytes(request.page(request.pixels_per_point), request.format, SIZES[request.size].dpi)

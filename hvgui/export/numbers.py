@@ -1,0 +1,91 @@
+"""The plotted numbers as one tidy table: a row for each point, and for each readout."""
+
+import csv
+import io
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hvgui.figure import Figure, marks
+from hvgui.figure.lowering import contour_lines
+from hvgui.figure.markup import to_plain
+from hvgui.model.readouts import Value
+
+COLUMNS = ("plot", "series", "label", "x_label", "y_label", "x", "y", "value")
+
+
+def _text(words: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{words}" if words.lstrip().startswith(("=", "+", "-", "@")) else words
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None or math.isnan(value) else repr(value)
+
+
+def _grid(
+    values: ArrayLike, left: float, right: float, bottom: float, top: float
+) -> tuple[ArrayLike, ...]:
+    rows, columns = np.shape(values)
+    return np.linspace(left, right, columns), np.linspace(bottom, top, rows)[:, None], values
+
+
+def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
+    """A suffix for the mark's key, with its x, y and perhaps a value at each point."""
+    match mark:
+        case marks.Points() if mark.error is not None:
+            yield "", (mark.x, mark.y, mark.error)
+        case marks.Curve() | marks.Points() | marks.Region() | marks.Handle():
+            yield "", (mark.x, mark.y)
+        case marks.Bars():
+            yield "", (mark.x, mark.height)
+        case marks.Band():
+            yield ".low", (mark.x, mark.low)
+            yield ".high", (mark.x, mark.high)
+        case marks.Segments():
+            yield ".start", (mark.x0, mark.y0)
+            yield ".end", (mark.x1, mark.y1)
+        case marks.Rule():
+            yield (
+                "",
+                (math.nan if mark.x is None else mark.x, math.nan if mark.y is None else mark.y),
+            )
+        case marks.Contours():
+            yield "", tuple(contour_lines(mark).T)
+        case marks.Surface():
+            yield "", _grid(mark.heights, -1, 1, -1, 1)
+        case marks.Image():
+            (left, right, bottom, top), (rows, columns) = mark.extent, mark.values.shape
+            half_x, half_y = (right - left) / columns / 2, (top - bottom) / rows / 2
+            yield (
+                "",
+                _grid(mark.values, left + half_x, right - half_x, bottom + half_y, top - half_y),
+            )
+
+
+def _readout_rows(name: str, value: Value) -> Iterator[list[str]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _readout_rows(f"{name}[{index}]", item)
+    else:
+        yield ["readout", name, "", "", "", "", "", _number(value)]
+
+
+def to_csv(figure: Figure, readouts: dict[str, Value]) -> str:
+    out = io.StringIO()
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    for name, value in readouts.items():
+        writer.writerows(_readout_rows(name, value))
+    for plot in figure.plots:
+        for mark in plot.marks:
+            labels = [_text(to_plain(words)) for words in (mark.label, plot.x.label, plot.y.label)]
+            for suffix, arrays in _series(mark):
+                table = np.stack(np.broadcast_arrays(*(*arrays, math.nan)[:3]), axis=-1).reshape(
+                    -1, 3
+                )
+                for point in table[~np.isnan(table).all(axis=1)].tolist():
+                    writer.writerow([plot.key, mark.key + suffix, *labels, *map(_number, point)])
+    return out.getvalue()

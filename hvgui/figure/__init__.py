@@ -1,0 +1,50 @@
+"""Figures, from description to page.
+
+A panel describes a `Figure` of `Plot`s and marks, in data units. `compose` turns that into a page
+of five kinds of plain shape, which the window and the exporter both draw as they are.
+"""
+
+from hvgui.figure.marks import (
+    Band,
+    Bars,
+    Contours,
+    Curve,
+    Handle,
+    Image,
+    Mark,
+    Points,
+    Region,
+    Rule,
+    Segments,
+    Surface,
+    Text,
+)
+from hvgui.figure.markup import literal, scientific, tint
+from hvgui.figure.plots import Axis, Figure, Plot
+from hvgui.figure.theme import Role, series
+from hvgui.figure.ticks import round_limits
+
+__all__ = [
+    "Axis",
+    "Band",
+    "Bars",
+    "Contours",
+    "Curve",
+    "Figure",
+    "Handle",
+    "Image",
+    "Mark",
+    "Plot",
+    "Points",
+    "Region",
+    "Role",
+    "Rule",
+    "Segments",
+    "Surface",
+    "Text",
+    "literal",
+    "round_limits",
+    "scientific",
+    "series",
+    "tint",
+]

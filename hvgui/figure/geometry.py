@@ -1,0 +1,44 @@
+"""Small constructions on arrays of points, where a row of NaN lifts the pen."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hvgui.base.arrays import Floats
+from hvgui.figure.shapes import Box
+
+
+def separate_lines(*corners: Floats) -> Floats:
+    """One broken line that runs through corners[0][i], corners[1][i], ... for each i in turn."""
+    return np.stack([*corners, np.full_like(corners[0], np.nan)], axis=1).reshape(-1, 2)
+
+
+def unbroken_parts(points: Floats) -> tuple[Floats, ...]:
+    breaks = [-1, *np.flatnonzero(np.isnan(points).any(axis=1)), len(points)]
+    return tuple(points[start + 1 : end] for start, end in pairwise(breaks) if end - start > 2)
+
+
+def corners(box: Box) -> Floats:
+    left, top, right, bottom = box
+    return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
+
+
+def ellipse(centre: ArrayLike, covariance: ArrayLike, radius: float = 1.0) -> tuple[Floats, Floats]:
+    """x and y of the closed curve that lies `radius` standard deviations from the centre."""
+    variances, directions = np.linalg.eigh(np.asarray(covariance, float))
+    angles = np.linspace(0, 2 * np.pi, 73)
+    circle = np.stack([np.cos(angles), np.sin(angles)])
+    x, y = radius * directions * np.sqrt(variances.clip(0)) @ circle + np.reshape(centre, (2, 1))
+    return x, y
+
+
+def circle(x: float, y: float, radius: float) -> tuple[Floats, Floats]:
+    return circles([x], [y], [radius])
+
+
+def circles(x: ArrayLike, y: ArrayLike, radii: ArrayLike, sides: int = 64) -> tuple[Floats, Floats]:
+    """x and y of separate closed circles."""
+    angles = np.r_[np.linspace(0, 2 * np.pi, sides + 1), np.nan]
+    across, up, reach = (np.reshape(values, (-1, 1)) for values in (x, y, radii))
+    return (across + reach * np.cos(angles)).ravel(), (up + reach * np.sin(angles)).ravel()

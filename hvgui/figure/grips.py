@@ -1,0 +1,65 @@
+"""What on a page can be grabbed, and what position a drag of it reports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure.frame import Frame
+from hvgui.figure.marks import Along, Handle, Points, Surface
+from hvgui.figure.plots import Axis, Plot
+from hvgui.figure.shapes import Box
+
+_TURNING = Axis("", -90.0, 90.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """A mark with one draggable point for each element, in a frame that gives their positions."""
+
+    plot: str
+    key: str
+    frame: Frame
+    points: Floats
+    along: Along
+    sets: tuple[str, ...] = ()
+    hint: str = ""
+    area: Box | None = None  # can also be grabbed anywhere in here
+    deletable: bool = False
+
+
+def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
+    box = frame.box
+    for mark in plot.marks:
+        if isinstance(mark, Handle):
+            points = frame.to_page(mark.x, mark.y).clip(box[:2], box[2:])
+            x, y = points[0]
+            line = (
+                Box(x, box.top, x, box.bottom)
+                if mark.along == "x"
+                else Box(box.left, y, box.right, y)
+            )
+            area = line.grown(0.4 * em) if mark.spans else None
+            yield Grip(plot.key, mark.key, frame, points, mark.along, mark.sets, mark.hint, area)
+        elif isinstance(mark, Points) and mark.along:
+            points = frame.to_page(mark.x, mark.y)
+            yield Grip(plot.key, mark.key, frame, points, mark.along, (), mark.hint, deletable=True)
+        elif isinstance(mark, Surface) and mark.sets:
+            # Turning is a drag in a plot of pitch against yaw.
+            angles = Frame(box, frame.cell, _TURNING, _TURNING)
+            points = angles.to_page(mark.yaw, mark.pitch)
+            yield Grip(plot.key, mark.key, angles, points, "xy", mark.sets, "Drag to turn", box)
+
+
+def grip_at(
+    candidates: Sequence[Grip], x: float, y: float, reach: float
+) -> tuple[Grip, int] | None:
+    """The grip and element under the pointer: the nearest point in reach, or else an area."""
+    best, found = reach, None
+    for grip in candidates:
+        distances = np.hypot(grip.points[:, 0] - x, grip.points[:, 1] - y)
+        if len(distances) and distances.min() <= best:
+            best, found = distances.min(), (grip, int(distances.argmin()))
+    areas = ((grip, 0) for grip in candidates if grip.area and grip.area.contains(x, y))
+    return found or next(areas, None)

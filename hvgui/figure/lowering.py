@@ -1,0 +1,212 @@
+"""How each kind of mark becomes plain shapes. Both renderers depend on this one description."""
+
+from dataclasses import dataclass
+from functools import cache, singledispatch
+
+import numpy as np
+from contourpy import contour_generator
+
+from hvgui.base.arrays import Floats, Pixels
+from hvgui.figure import marks
+from hvgui.figure.colour import Colour, blend, ramp
+from hvgui.figure.frame import Canvas, Frame
+from hvgui.figure.geometry import separate_lines, unbroken_parts
+from hvgui.figure.relief import Camera, rasterise
+from hvgui.figure.shapes import Box, Dots, Fill, Picture, Shape, Stroke
+from hvgui.figure.theme import DASHES, ROLE_DASHES, SERIES_SYMBOLS, WIDTHS, Role, Symbol, series
+
+HANDLE_SIZE = 0.85
+_MIX_LEVELS = 12  # few distinct colours keep a scatter plot quick to paint
+_SURFACE_DETAIL = {"draft": 80.0, "most": 420.0}  # pixels to a unit of the ground
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that a mark's shapes depend on, besides the mark."""
+
+    frame: Frame
+    canvas: Canvas
+    draft: bool = False
+
+
+def stroke(mark: marks.Line, points: Floats, canvas: Canvas) -> Stroke:
+    dashes = DASHES[mark.dash or ROLE_DASHES.get(mark.role, "solid")]
+    return Stroke(
+        points,
+        canvas.theme.stroke(mark.role),
+        WIDTHS[mark.weight] * canvas.em,
+        tuple(length * canvas.em for length in dashes),
+    )
+
+
+def _mixed_colours(mix: Floats, rest: Role, canvas: Canvas) -> tuple[Colour, ...]:
+    shares = np.round(np.column_stack([mix, 1 - mix.sum(axis=1)]) * _MIX_LEVELS)
+    roles = [*map(series, range(mix.shape[1])), rest]
+    hues = np.array([canvas.theme.stroke(role) for role in roles])
+    colours = (shares @ hues / shares.sum(axis=1, keepdims=True)).round().astype(int)
+    return tuple(map(tuple, colours.tolist()))
+
+
+def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
+    theme, colour, count = canvas.theme, canvas.theme.stroke(mark.role), len(points)
+    symbols: tuple[Symbol, ...] = (mark.symbol,) * count
+    fills = (theme.paper if mark.hollow else colour,) * count
+    if mark.mix is not None:
+        fills = _mixed_colours(mark.mix, mark.role, canvas)
+        leaders = np.where(mark.mix.sum(axis=1) > 0.5, mark.mix.argmax(axis=1), 0)
+        symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders)
+    edge, weight = (colour, WIDTHS["thin"]) if mark.hollow else (theme.paper, WIDTHS["hair"])
+    return Dots(points, symbols, fills, mark.size * canvas.em, edge, weight * canvas.em)
+
+
+def _off_scale(mark: marks.Curve | marks.Points, points: Floats, at: Setting) -> list[Shape]:
+    """Arrowheads on the floor of a log axis, where a value is zero or a marker is below it."""
+    box = at.frame.box
+    if not at.frame.y.log:
+        return []
+    floor = at.frame.y.low if isinstance(mark, marks.Points) else np.finfo(float).tiny
+    below = np.broadcast_to(np.asarray(mark.y) < floor, len(points))
+    if not below.any():
+        return []
+    pinned = np.column_stack(
+        [points[below, 0], np.full(below.sum(), box.bottom - 0.3 * at.canvas.em)]
+    )
+    arrowheads = marks.Points(mark.key, (), (), symbol="down", hollow=True, role=mark.role)
+    return [dots(arrowheads, pinned, at.canvas)]
+
+
+@singledispatch
+def lower(mark: marks.Mark, at: Setting) -> list[Shape]:
+    """The shapes of a mark, back to front."""
+    raise TypeError(f"No shapes are defined for {type(mark).__name__}")
+
+
+@lower.register
+def _curve(mark: marks.Curve, at: Setting) -> list[Shape]:
+    points = at.frame.to_page(mark.x, mark.y)
+    return [stroke(mark, points, at.canvas), *_off_scale(mark, points, at)]
+
+
+@lower.register
+def _segments(mark: marks.Segments, at: Setting) -> list[Shape]:
+    start, end = np.broadcast_arrays(
+        at.frame.to_page(mark.x0, mark.y0), at.frame.to_page(mark.x1, mark.y1)
+    )
+    if not mark.arrow:
+        return [stroke(mark, separate_lines(start, end), at.canvas)]
+    length = np.linalg.norm(end - start, axis=1, keepdims=True).clip(1e-9)
+    head = (end - start) / length * np.minimum(0.55 * at.canvas.em, 0.7 * length)
+    barb = 0.45 * head[:, ::-1] * [1, -1]
+    heads = np.stack([end, end - head + barb, end - head - barb], axis=1)
+    shaft = stroke(mark, separate_lines(start, end - 0.8 * head), at.canvas)
+    return [shaft, Fill(tuple(heads), shaft.colour)]
+
+
+@lower.register
+def _rule(mark: marks.Rule, at: Setting) -> list[Shape]:
+    x, y = at.frame.x, at.frame.y
+    ends = at.frame.to_page(
+        [x.low, x.high] if mark.x is None else mark.x, [y.low, y.high] if mark.y is None else mark.y
+    )
+    return [stroke(mark, ends, at.canvas)]
+
+
+def contour_lines(mark: marks.Contours) -> Floats:
+    """All the levels as one broken line, in data units."""
+    tracer = contour_generator(mark.x, mark.y, mark.values, line_type="ChunkCombinedNan")
+    found = [tracer.lines(level)[0][0] for level in mark.levels]
+    gap = np.full((1, 2), np.nan)
+    return np.vstack([gap, *(np.vstack([line, gap]) for line in found if line is not None)])
+
+
+@lower.register
+def _contours(mark: marks.Contours, at: Setting) -> list[Shape]:
+    return [stroke(mark, at.frame.to_page(*contour_lines(mark).T), at.canvas)]
+
+
+@lower.register
+def _region(mark: marks.Region, at: Setting) -> list[Shape]:
+    points = at.frame.to_page(mark.x, mark.y)
+    shade = Fill(unbroken_parts(points), at.canvas.theme.wash(mark.role), mark.opacity)
+    return [shade, stroke(mark, points, at.canvas)]
+
+
+@lower.register
+def _band(mark: marks.Band, at: Setting) -> list[Shape]:
+    edge = np.vstack(
+        [at.frame.to_page(mark.x, mark.high), at.frame.to_page(mark.x, mark.low)[::-1]]
+    )
+    edge = edge[~np.isnan(edge).any(axis=1)]
+    return [Fill((edge,), at.canvas.theme.wash(mark.role), mark.opacity)]
+
+
+@lower.register
+def _bars(mark: marks.Bars, at: Setting) -> list[Shape]:
+    left, right = np.subtract(mark.x, mark.width / 2), np.add(mark.x, mark.width / 2)
+    outline = [(left, 0), (left, mark.height), (right, mark.height), (right, 0)]
+    bars = np.stack([at.frame.to_page(x, y) for x, y in outline], axis=1)
+    return [Fill(tuple(bars), at.canvas.theme.wash(mark.role), mark.opacity)]
+
+
+@lower.register
+def _points(mark: marks.Points, at: Setting) -> list[Shape]:
+    points = at.frame.to_page(mark.x, mark.y)
+    shapes: list[Shape] = [dots(mark, points, at.canvas), *_off_scale(mark, points, at)]
+    if mark.error is None:
+        return shapes
+    low = at.frame.to_page(mark.x, np.subtract(mark.y, mark.error))
+    high = at.frame.to_page(mark.x, np.add(mark.y, mark.error))
+    cap = np.array([0.22 * at.canvas.em, 0])
+    whiskers = separate_lines(
+        np.vstack([low, low - cap, high - cap]), np.vstack([high, low + cap, high + cap])
+    )
+    pen = marks.Line(mark.key, role=mark.role, weight="thin", dash="solid")
+    return [stroke(pen, whiskers, at.canvas), *shapes]
+
+
+@lower.register
+def _image(mark: marks.Image, at: Setting) -> list[Shape]:
+    low, high = mark.limits
+    levels = ((mark.values[::-1] - low) * (255.99 / (high - low))).clip(0, 255).astype(np.uint8)
+    colours = at.canvas.theme.ramp(mark.ramp).view(np.uint32).ravel().take(levels)
+    (left, bottom), (right, top) = at.frame.to_page(mark.extent[:2], mark.extent[2:])
+    return [
+        Picture(colours.view(np.uint8).reshape(*levels.shape, 4), Box(left, top, right, bottom))
+    ]
+
+
+@cache
+def _clay(hue: Colour) -> Pixels:
+    """From shadow to highlight, in a hint of the role's colour."""
+    shades = [blend(hue, (12, 12, 20), 0.88), blend(hue, (150, 150, 150), 0.45)]
+    colours = ramp([*shades, blend(hue, (255, 255, 255), 0.86)])
+    return np.column_stack([colours, np.full(256, 255, np.uint8)])
+
+
+@lower.register
+def _surface(mark: marks.Surface, at: Setting) -> list[Shape]:
+    unit = at.frame.box.width / (at.frame.x.high - at.frame.x.low)
+    # Twice as fine as the display, which smooths the outline.
+    detail = min(2 * unit * at.canvas.pixel_ratio, _SURFACE_DETAIL["draft" if at.draft else "most"])
+    camera, clay = Camera.turned(mark.yaw, mark.pitch), _clay(at.canvas.theme.wash(mark.role))
+    relief = rasterise(mark.heights, mark.brightness, camera, clay, detail)
+    x, y = at.frame.to_page(*relief.centre)[0]
+    across, down = unit * relief.width / 2, unit * relief.height / 2
+    box = Box(x - across, y - down, x + across, y + down)
+    return [Picture(relief.pixels, box, relief.angle, opaque=False)]
+
+
+@lower.register
+def _handle(mark: marks.Handle, at: Setting) -> list[Shape]:
+    em, theme, box = at.canvas.em, at.canvas.theme, at.frame.box
+    colour = theme.stroke(mark.role)
+    # A handle that has left the plot waits at its edge, where it can still be grabbed.
+    centre = at.frame.to_page(mark.x, mark.y).clip([box.left, box.top], [box.right, box.bottom])
+    knob = Dots(
+        centre, ("circle",), (colour,), HANDLE_SIZE * em, theme.paper, WIDTHS["normal"] * em
+    )
+    if not at.canvas.live:
+        return [knob]
+    pointer = em * np.array([[0.92, 0.0], [0.6, 0.26], [0.6, -0.26]])
+    pointers = [pointer if axis == "x" else pointer[:, ::-1] for axis in mark.along]
+    return [Fill(tuple(centre + sign * tip for tip in pointers for sign in (1, -1)), colour), knob]

@@ -1,0 +1,122 @@
+"""Composing a figure as a page of plain shapes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from hvgui.figure.axes import axes
+from hvgui.figure.frame import Canvas, Frame
+from hvgui.figure.grips import Grip, grips
+from hvgui.figure.labels import place_labels
+from hvgui.figure.layout import frames, heading
+from hvgui.figure.lowering import Setting, lower
+from hvgui.figure.marks import Handle, Line, Mark, Points, Surface, Text
+from hvgui.figure.plots import Figure, Plot
+from hvgui.figure.shapes import Box, Shape
+from hvgui.figure.typeset import LINE_HEIGHT, typeset
+
+_MARGIN = 0.9
+_HEADLINE_SIZE, _NOTE_SIZE = 1.25, 0.72
+_WIDE_PAGE = 48  # ems; the headline of a narrower page gets a third line
+
+Key = tuple[str, str]  # plot and mark; the page's own parts have names that start with a dot
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The shapes of one mark, or of one of the page's own parts."""
+
+    shapes: Sequence[Shape]
+    clip: Box | None = None
+    source: tuple[Mark, Setting] | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """Layers run back to front. An unchanged layer holds the same shapes as on the page before."""
+
+    figure: Figure
+    canvas: Canvas
+    frames: dict[str, Frame]
+    layers: dict[Key, Layer] = field(default_factory=dict)
+    grips: list[Grip] = field(default_factory=list)
+
+
+def _surround(figure: Figure, canvas: Canvas) -> tuple[Layer, Layer, Box]:
+    """The headline, the note, and the area left between them."""
+    em, theme = canvas.em, canvas.theme
+    left, top, right, bottom = Box(0, 0, canvas.width, canvas.height).grown(-_MARGIN * em)
+    width, lines = right - left, 2 if canvas.width >= _WIDE_PAGE * em else 3
+    size = _HEADLINE_SIZE * em
+    headline = typeset(figure.headline, size, theme.ink, theme, width=width, lines=lines)
+    note = typeset(figure.note, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
+    # On screen the headline keeps all its lines, so that plots stay put while its words change.
+    room = lines * size * LINE_HEIGHT if canvas.live and figure.headline else headline.height
+    above = top + room + 0.6 * em if room else top
+    below = bottom - note.height - 0.4 * em if figure.note else bottom
+    return (
+        Layer([headline.at(left, top + room / 2 - 0.2 * em, down=0.5)]),
+        Layer([note.at(left, bottom + 0.3 * em, down=1.0)]),
+        Box(left, above, right, below),
+    )
+
+
+def _mark_layer(mark: Mark, setting: Setting, before: Layer | None) -> Layer:
+    if before and before.source:
+        old_mark, old = before.source
+        fine_enough = setting.draft or not old.draft or not isinstance(mark, Surface)
+        same_place = (old.frame, old.canvas) == (setting.frame, setting.canvas)
+        if fine_enough and same_place and mark.same_as(old_mark):
+            return before
+    frame, em = setting.frame, setting.canvas.em
+    # Markers and lines on an axis would be cut in half by the frame itself.
+    margin = 0.5 * em if isinstance(mark, Points) else 0.1 * em if isinstance(mark, Line) else 0
+    clip = None if isinstance(mark, Handle) else frame.box.grown(margin)
+    return Layer(lower(mark, setting), clip, (mark, setting))
+
+
+def _plot_layers(
+    plot: Plot, setting: Setting, before: dict[Key, Layer]
+) -> Iterator[tuple[str, Layer]]:
+    frame, canvas = setting.frame, setting.canvas
+    behind, in_front = axes(frame, canvas) if plot.axes else ((), ())
+
+    def layers_of(chosen: list[Mark]) -> Iterator[tuple[str, Layer]]:
+        for mark in chosen:
+            yield mark.key, _mark_layer(mark, setting, before.get((plot.key, mark.key)))
+
+    yield ".heading", Layer(heading(plot, frame.cell, canvas)[0])
+    yield ".grid", Layer(behind)
+    yield from layers_of([mark for mark in plot.marks if not isinstance(mark, Text | Handle)])
+    yield ".axes", Layer(in_front)
+    for key, words in place_labels(plot.marks, frame, canvas).items():
+        yield key, Layer([words])
+    yield from layers_of([mark for mark in plot.marks if isinstance(mark, Handle)])
+
+
+def _can_hold(before: Page, figure: Figure, canvas: Canvas) -> bool:
+    def kinds(of: Figure) -> list[tuple[str, str, str]]:
+        return [(plot.key, plot.x.label, plot.y.label) for plot in of.plots]
+
+    return before.canvas == canvas and kinds(before.figure) == kinds(figure)
+
+
+def compose(
+    figure: Figure, canvas: Canvas, before: Page | None = None, *, draft: bool = False
+) -> Page:
+    """Lay a figure out, reusing what has not changed since the page `before`.
+
+    A draft is for the middle of a drag: its axes hold still, and its surfaces are coarser.
+    """
+    headline, note, area = _surround(figure, canvas)
+    if draft and before and _can_hold(before, figure, canvas):
+        page = Page(figure, canvas, before.frames)
+    else:
+        page = Page(figure, canvas, frames(figure, area, canvas))
+    page.layers["", ".headline"], page.layers["", ".note"] = headline, note
+    for plot in figure.plots:
+        setting = Setting(page.frames[plot.key], canvas, draft)
+        for key, layer in _plot_layers(plot, setting, before.layers if before else {}):
+            assert (plot.key, key) not in page.layers, f"{plot.key} has two marks called {key}"
+            page.layers[plot.key, key] = layer
+        page.grips.extend(grips(plot, setting.frame, canvas.em))
+    return page

@@ -1,0 +1,66 @@
+"""A figure is a headline over a grid of plots."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from hvgui.base.errors import unknown_name
+from hvgui.figure.marks import Mark
+
+
+@dataclass(frozen=True)
+class Axis:
+    """`ticks` are (position, words) in place of the automatic numbers."""
+
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    percent: bool = False
+    whole: bool = False  # ticks at whole numbers only
+    lowest_tick: float = -math.inf  # below it the axis only makes room
+    ticks: tuple[tuple[float, str], ...] | None = None
+
+    def widened(self, margin: float) -> "Axis":
+        return replace(self, low=self.low - margin, high=self.high + margin)
+
+
+@dataclass(frozen=True)
+class Plot:
+    key: str
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    axes: bool = True  # False for a picture
+    equal: bool = False  # one unit is as long on both axes
+    click_hint: str = ""  # set if a click on empty space is a gesture
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Each of `rows` lists plot keys, left to right; a repeated key spans cells.
+
+    The note names every floor, subsample, simulation and approximation. `warnings` repeats, as
+    plain text, the parts of it that someone who sees only the readouts must still be told.
+    """
+
+    headline: str
+    plots: Sequence[Plot]
+    rows: tuple[str, ...]
+    widths: tuple[float, ...] = ()
+    heights: tuple[float, ...] = ()
+    note: str = ""
+    warnings: tuple[str, ...] = ()
+
+    def plot(self, key: str) -> Plot:
+        by_key = {plot.key: plot for plot in self.plots}
+        if key not in by_key:
+            raise unknown_name("plot", key, by_key)
+        return by_key[key]
+
+    def only(self, key: str) -> "Figure":
+        """One plot on its own. It keeps the note, which may qualify it."""
+        return replace(
+            self, headline="", plots=[self.plot(key)], rows=(key,), widths=(), heights=()
+        )

@@ -1,0 +1,107 @@
+"""The five shapes that a renderer must draw. Lengths are page units, with y running down."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hvgui.base.arrays import Floats, Pixels
+from hvgui.figure.colour import Colour
+from hvgui.figure.theme import Symbol
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def grown(self, margin: float) -> "Box":
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def overlap(self, other: "Box") -> float:
+        """The area that the two boxes share."""
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return max(width, 0) * max(height, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """A line through points (n, 2); a row of NaN breaks it. Dashes are lengths on and off."""
+
+    points: Floats
+    colour: Colour
+    width: float
+    dashes: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Polygons, each (n, 2), that do not overlap."""
+
+    polygons: tuple[Floats, ...]
+    colour: Colour
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Markers at points (n, 2), each with its own symbol and fill."""
+
+    points: Floats
+    symbols: tuple[Symbol, ...]
+    fills: tuple[Colour, ...]
+    size: float
+    edge: Colour
+    edge_width: float
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """RGBA pixels, row 0 on top, filling a box that is then turned clockwise about its centre."""
+
+    pixels: Pixels
+    box: Box
+    angle: float = 0.0
+    opaque: bool = True
+
+
+class Span(NamedTuple):
+    """Characters in one font, placed from the origin of their `Words` to their baseline."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    bold: bool
+    italic: bool
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Words:
+    """Set text that fills a box. Upright text runs up the page from the box's lower left corner."""
+
+    spans: tuple[Span, ...]
+    box: Box
+    upright: bool = False
+    backing: Colour | None = None
+
+
+Shape = Stroke | Fill | Dots | Picture | Words
+
+BACKING_OPACITY = 0.85

@@ -1,0 +1,164 @@
+"""EM for a mixture of Gaussians, as descent on one free energy (section 3.5).
+
+Points x are (N, D). Responsibilities q and log joints are (M, N): a row for each component.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.inference.normal import LOG_2PI
+from hvgui.inference.numerics import tempered_maximum
+
+_EMPTY = 1e-200  # a component with less than this share of a point stays where it is
+
+
+@dataclass(frozen=True)
+class Mixture:
+    weights: Floats  # (M,)
+    means: Floats  # (M, D)
+    covariances: Floats  # (M, D, D)
+
+
+@dataclass(frozen=True)
+class Iterate:
+    """A mixture, with the free energy before and after its E step. The first has no `before`."""
+
+    mixture: Mixture
+    energy_before: float
+    energy_after: float
+    log_likelihood: float
+    converged: bool
+
+
+def log_joint(x: Floats, mixture: Mixture) -> Floats:
+    """ln[π_a N(x_i; μ_a, Σ_a)]."""
+    variances, directions = np.linalg.eigh(mixture.covariances)
+    whitening = directions.mT / np.sqrt(variances)[:, :, None]
+    whitened = whitening @ (x.T - mixture.means[:, :, None])
+    log_scale = np.log(mixture.weights) - (np.log(variances) + LOG_2PI).sum(axis=1) / 2
+    joint: Floats = log_scale[:, None] - (whitened**2).sum(axis=1) / 2
+    return joint
+
+
+def log_likelihood(x: Floats, mixture: Mixture) -> float:
+    return float(tempered_maximum(log_joint(x, mixture))[0].sum())
+
+
+def free_energy(q: Floats, joint: Floats, temperature: float = 1.0) -> float:
+    """F = Σ q (T ln q − ln p). At T = 1 it is −LL + KL(q ‖ posterior), so −F bounds LL below."""
+    log_q = np.log(np.maximum(q, 1e-300))  # 0 ln 0 = 0
+    return float(np.vdot(q, temperature * log_q - joint))
+
+
+def e_step(joint: Floats, temperature: float = 1.0) -> tuple[Floats, float]:
+    """The responsibilities that make F least, q ∝ p^(1/T), and that least F."""
+    each_point, q = tempered_maximum(joint, temperature)
+    return q, -float(each_point.sum())
+
+
+def floored(covariances: Floats, floor: Floats) -> Floats:
+    """Raise each variance, in every direction, to at least the floor's standard deviations (D,).
+
+    Clipping eigenvalues is the exact constrained M step, so F still never rises.
+    """
+    unit = np.outer(floor, floor)
+    variances, directions = np.linalg.eigh(covariances / unit)
+    if variances.min() >= 1:
+        return covariances
+    raised: Floats = directions * variances.clip(1)[:, None, :] @ directions.mT * unit
+    return raised
+
+
+def m_step(x: Floats, q: Floats, old: Mixture, floor: Floats | None = None) -> Mixture:
+    """The mixture that makes F least. With no `floor` for its spreads, only the means move."""
+    counts = q.sum(axis=1)
+    alive = counts > _EMPTY
+    shares = q / np.maximum(counts, _EMPTY)[:, None]
+    means = np.where(alive[:, None], shares @ x, old.means)
+    if floor is None:
+        return Mixture(old.weights, means, old.covariances)
+    offsets = x.T - means[:, :, None]
+    scatter = np.where(
+        alive[:, None, None], offsets * shares[:, None, :] @ offsets.mT, old.covariances
+    )
+    return Mixture(np.maximum(counts / len(x), _EMPTY), means, floored(scatter, floor))
+
+
+def iterates(
+    x: Floats,
+    start: Mixture,
+    temperature: float = 1.0,
+    floor: Floats | None = None,
+    tolerance: float = 1e-9,
+    most: int = 1000,
+) -> Iterator[Iterate]:
+    """Run EM from `start`, until no responsibility changes by `tolerance` or for `most` M steps."""
+    mixture, q = start, None
+    for _ in range(most + 1):
+        joint = log_joint(x, mixture)
+        before = np.nan if q is None else free_energy(q, joint, temperature)
+        old_q, (q, after) = q, e_step(joint, temperature)
+        likelihood = -after if temperature == 1 else float(tempered_maximum(joint)[0].sum())
+        # A far component's responsibilities are tiny, but must settle too: compare by rows.
+        settled = old_q is not None and bool(
+            (np.abs(q - old_q).max(axis=1) <= tolerance * q.max(axis=1)).all()
+        )
+        yield Iterate(mixture, before, after, likelihood, settled)
+        if settled:
+            return
+        mixture = m_step(x, q, mixture, floor)
+
+
+def critical_temperature(x: Floats, sds: Floats) -> float:
+    """Above this, means with fixed standard deviations (D,) and equal weights merge."""
+    scaled = (x - x.mean(axis=0)) / sds
+    return float(np.linalg.eigvalsh(scaled.T @ scaled / len(x))[-1])
+
+
+def spread_means(x: Floats, count: int, random: np.random.Generator) -> Floats:
+    """Random starting means among the points, each likelier the farther it is from the others."""
+    scaled = x / np.where(x.std(axis=0) > 0, x.std(axis=0), 1)
+    chosen = [int(random.integers(len(x)))]
+    distance = np.full(len(x), np.inf)
+    while len(chosen) < count:
+        distance = np.minimum(distance, ((scaled - scaled[chosen[-1]]) ** 2).sum(axis=1))
+        chosen.append(
+            int(random.choice(len(x), p=distance / distance.sum() if distance.any() else None))
+        )
+    return x[chosen]
+
+
+def bound_along_mean(
+    x: Floats, mixture: Mixture, q: Floats, component: int, places: Floats, temperature: float = 1.0
+) -> tuple[Floats, Floats]:
+    """The objective T Σ ln Σ p^(1/T), and its bound −F for this q, as one mean moves along x[:, 0].
+
+    At T = 1 the objective is the log-likelihood.
+    """
+    joint = log_joint(x, mixture)
+    precision = np.linalg.inv(mixture.covariances[component])[0]
+    shift = (places - mixture.means[component, 0])[:, None]
+    gain = shift * ((x - mixture.means[component]) @ precision) - precision[0] * shift**2 / 2
+    moved = np.repeat(joint[:, None, :], len(places), axis=1)
+    moved[component] += gain
+    objective = tempered_maximum(moved, temperature)[0].sum(axis=1)
+    return objective, gain @ q[component] - free_energy(q, joint, temperature)
+
+
+def pair_free_energy(
+    q: Floats, mean: Floats, point: float, sigma: float, temperature: float
+) -> Floats:
+    """F for two points at ±point and two means at ±mean, with equal weights.
+
+    By symmetry one number q, the share of +point that goes to +mean, fixes all four
+    responsibilities, so this surface is the whole of F and EM runs exactly on it.
+    """
+    from scipy.special import entr
+
+    misfit = (q * (point - mean) ** 2 + (1 - q) * (point + mean) ** 2) / (2 * sigma**2)
+    constant = np.log(2 * sigma) + LOG_2PI / 2
+    energy: Floats = 2 * (misfit + constant - temperature * (entr(q) + entr(1 - q)))
+    return energy

@@ -1,0 +1,200 @@
+"""What targets and distractors look like, and how l = ln L is distributed for each."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.inference.normal import log_normal, normal_cdf
+from hvgui.inference.numerics import quadrature
+
+_SPREAD = np.array([0, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6.5, 8.5])
+_EDGES = np.r_[-_SPREAD, _SPREAD]  # of quadrature intervals, in standard deviations
+
+
+class Items(Protocol):
+    """Features x are (..., features)."""
+
+    def log_ratio(self, x: Floats) -> Floats:
+        """l for each item."""
+
+    def features(self, noise: Floats, target: bool) -> Floats:
+        """Items made from standard normal noise (..., 3), so that they change smoothly with the model."""
+
+
+class ContinuousItems(Items, Protocol):
+    def cdf(self, level: Floats, target: bool) -> Floats:
+        """Pr(l ≤ level) for a target or a distractor."""
+
+    def nodes(self, target: bool, above: float = -math.inf) -> tuple[Floats, Floats]:
+        """Values of l and their probabilities, for averaging over the part where l > above."""
+
+
+@dataclass(frozen=True)
+class GaussianItems:
+    """One feature: targets are N(target_mean, target_sd²), and distractors likewise."""
+
+    target_mean: float
+    target_sd: float = 1.0
+    distractor_mean: float = 0.0
+    distractor_sd: float = 1.0
+
+    def swapped(self) -> "GaussianItems":
+        return GaussianItems(
+            self.distractor_mean, self.distractor_sd, self.target_mean, self.target_sd
+        )
+
+    def law(self, target: bool) -> tuple[float, float]:
+        """The mean and standard deviation."""
+        return (
+            (self.target_mean, self.target_sd)
+            if target
+            else (self.distractor_mean, self.distractor_sd)
+        )
+
+    def log_density(self, x: Floats, target: bool) -> Floats:
+        mean, sd = self.law(target)
+        return log_normal(x, mean, sd**2)
+
+    def log_ratio(self, x: Floats) -> Floats:
+        return self.log_density(x[..., 0], True) - self.log_density(x[..., 0], False)
+
+    def features(self, noise: Floats, target: bool) -> Floats:
+        mean, sd = self.law(target)
+        return mean + sd * noise[..., :1]
+
+    def _quadratic(self) -> tuple[float, float, float]:
+        """a, b and c of l = ax² + bx + c."""
+        a = (self.distractor_sd**-2 - self.target_sd**-2) / 2
+        b = self.target_mean / self.target_sd**2 - self.distractor_mean / self.distractor_sd**2
+        return a, b, float(self.log_ratio(np.zeros(1)))
+
+    def crossings(self, level: Floats) -> tuple[Floats, Floats]:
+        """The lower and upper x at which l = level. Both are the vertex if it never does."""
+        a, b, c = self._quadratic()
+        if a == 0:  # the second root has gone to infinity
+            root = (level - c) / b if b else np.where(level >= c, np.inf, -np.inf)
+            far = np.full_like(root, np.inf)
+            return (-far, root) if b >= 0 else (root, far)
+        discriminant = b**2 - 4 * a * (c - level)
+        # This form of the roots keeps its precision as a tends to 0.
+        half = -(b + math.copysign(1, b) * np.sqrt(np.maximum(discriminant, 0))) / 2
+        first = half / a
+        second = np.divide(c - level, half, out=np.array(first), where=discriminant > 0)
+        return np.minimum(first, second), np.maximum(first, second)
+
+    def cdf(self, level: Floats, target: bool) -> Floats:
+        (mean, sd), (low, high) = self.law(target), self.crossings(level)
+        between = np.maximum(normal_cdf((high - mean) / sd) - normal_cdf((low - mean) / sd), 0)
+        return between if self.target_sd >= self.distractor_sd else 1 - between
+
+    def nodes(self, target: bool, above: float = -math.inf) -> tuple[Floats, Floats]:
+        mean, sd = self.law(target)
+        a, b, _ = self._quadratic()
+        edges = np.concatenate(
+            [centre + width * _EDGES for centre, width in map(self.law, (True, False))]
+        )
+        if a:  # l has a vertex, and repeats itself on the far side
+            edges = np.r_[edges, -b / a - edges, -b / (2 * a)]
+        if math.isfinite(above):
+            edges = np.r_[edges, np.ravel(self.crossings(np.array([above])))]
+        x, weights = quadrature(edges.clip(mean + sd * _EDGES.min(), mean + sd * _EDGES.max()), 8)
+        level = self.log_ratio(x[:, None])
+        return level, weights * np.exp(self.log_density(x, target)) * (level > above)
+
+
+@dataclass(frozen=True)
+class RedundantItems:
+    """Two features with unit noise: the target is at (d, d), and distractors at (0, 0).
+
+    The features' l add, so this is one feature with d′ = d√2.
+    """
+
+    d: float
+
+    @property
+    def combined(self) -> GaussianItems:
+        return GaussianItems(self.d * math.sqrt(2))
+
+    def log_ratio(self, x: Floats) -> Floats:
+        level: Floats = self.d * x.sum(axis=-1) - self.d**2
+        return level
+
+    def features(self, noise: Floats, target: bool) -> Floats:
+        return noise[..., :2] + (self.d if target else 0.0)
+
+    def cdf(self, level: Floats, target: bool) -> Floats:
+        return self.combined.cdf(level, target)
+
+    def nodes(self, target: bool, above: float = -math.inf) -> tuple[Floats, Floats]:
+        return self.combined.nodes(target, above)
+
+
+@dataclass(frozen=True)
+class ConjunctionItems:
+    """Two features with unit noise: the target is at (d, d), and a distractor at (d, 0) or (0, d)."""
+
+    d: float
+
+    def log_ratio(self, x: Floats) -> Floats:
+        level: Floats = math.log(2) - np.logaddexp.reduce(self.d**2 / 2 - self.d * x, axis=-1)
+        return level
+
+    def features(self, noise: Floats, target: bool) -> Floats:
+        first = noise[..., 2:] > 0
+        return noise[..., :2] + self.d * (
+            1.0 if target else np.concatenate([first, ~first], axis=-1)
+        )
+
+    def _given_difference(self, target: bool) -> tuple[Floats, Floats, float]:
+        """l as a mixture of normals, one for each half-difference r of the features.
+
+        Given r, l = d·s − d²/2 − ln cosh(d·r) is normal, because the half-sum s is.
+        Returns their means and weights, and their common standard deviation.
+        """
+        d = abs(self.d)
+        s_mean, r_mean = (d, 0.0) if target else (d / 2, d / 2)
+        edges = (r_mean + np.array([-4.5, -2.5, -1, 0, 1, 2.5, 4.5])).clip(0)
+        r, weights = quadrature(np.r_[edges, np.clip([0.3], edges[0], None)], 6)
+        weights = weights * (
+            np.exp(log_normal(r, r_mean, 0.5)) + np.exp(log_normal(-r, r_mean, 0.5))
+        )
+        log_cosh = np.logaddexp(d * r, -d * r) - math.log(2)
+        return d * s_mean - d**2 / 2 - log_cosh, weights / weights.sum(), d / math.sqrt(2)
+
+    def cdf(self, level: Floats, target: bool) -> Floats:
+        means, weights, sd = self._given_difference(target)
+        return normal_cdf((level[..., None] - means) / sd) @ weights
+
+    def nodes(self, target: bool, above: float = -math.inf) -> tuple[Floats, Floats]:
+        means, weights, sd = self._given_difference(target)
+        edges = np.linspace(means.min() - 7 * sd, means.max() + 7 * sd, 32)
+        level, widths = quadrature(edges.clip(above), 8)
+        return level, widths * (np.exp(log_normal(level[:, None], means, sd**2)) @ weights)
+
+
+@dataclass(frozen=True)
+class SymbolItems:
+    """Each item shows α (feature 0) or β (feature 1), with these probabilities of α."""
+
+    target_alpha: float = 1.0
+    distractor_alpha: float = 0.5
+
+    def swapped(self) -> "SymbolItems":
+        return SymbolItems(self.distractor_alpha, self.target_alpha)
+
+    def log_ratio(self, x: Floats) -> Floats:
+        target, distractor = (
+            np.array([p, 1 - p]) for p in (self.target_alpha, self.distractor_alpha)
+        )
+        # A symbol that one kind never shows has L = 0 or ∞; ±200 stands in, and keeps sums defined.
+        levels = np.log(np.maximum(target, math.exp(-200))) - np.log(
+            np.maximum(distractor, math.exp(-200))
+        )
+        return np.where(x[..., 0] == 0, levels[0], levels[1])
+
+    def features(self, noise: Floats, target: bool) -> Floats:
+        alpha = self.target_alpha if target else self.distractor_alpha
+        return (normal_cdf(noise[..., :1]) > alpha).astype(float)

@@ -1,0 +1,20 @@
+"""What a panel is made of: parameters, readouts, gestures and the `Panel` record."""
+
+from hvgui.model import declare
+from hvgui.model.gestures import Gesture, move_handle, nearest_values
+from hvgui.model.panel import Action, Panel, Preset, Timeline
+from hvgui.model.parameters import with_values
+from hvgui.model.readouts import readout
+
+__all__ = [
+    "Action",
+    "Gesture",
+    "Panel",
+    "Preset",
+    "Timeline",
+    "declare",
+    "move_handle",
+    "nearest_values",
+    "readout",
+    "with_values",
+]

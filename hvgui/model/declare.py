@@ -1,0 +1,81 @@
+"""Declaring parameters: each call makes one dataclass field."""
+
+from collections.abc import Callable
+from dataclasses import field
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from hvgui.data import Table
+from hvgui.model import kinds
+from hvgui.model.parameters import Parameter
+
+T = TypeVar("T")
+
+
+class Options(TypedDict, total=False):
+    when: Callable[[Any], bool]
+    main: bool | Callable[[Any], bool]
+    resets: tuple[str, ...]
+
+
+def _field(kind: kinds.Kind, default: T, label: str, help: str, options: Options) -> T:
+    return field(
+        default=default, metadata={"parameter": Parameter(kind, default, label, help, **options)}
+    )
+
+
+def number(
+    default: float,
+    limits: tuple[float, float],
+    label: str,
+    help: str,
+    scale: kinds.Scale = "linear",
+    **options: Unpack[Options],
+) -> float:
+    return _field(kinds.Number(*limits, scale), float(default), label, help, options)
+
+
+def integer(
+    default: int,
+    limits: tuple[int, int],
+    label: str,
+    help: str,
+    scale: kinds.Scale = "linear",
+    **options: Unpack[Options],
+) -> int:
+    return _field(kinds.Integer(*limits, scale), default, label, help, options)
+
+
+def choice(
+    labels: dict[str, str], label: str, help: str, default: str = "", **options: Unpack[Options]
+) -> str:
+    """One of the keys of `labels`; the first, unless a default is given."""
+    return _field(kinds.Choice(labels), default or next(iter(labels)), label, help, options)
+
+
+def flag(default: bool, label: str, help: str, **options: Unpack[Options]) -> bool:
+    return _field(kinds.Flag(), default, label, help, options)
+
+
+def numbers(
+    label: str, help: str, positive: bool = False, **options: Unpack[Options]
+) -> tuple[float, ...] | None:
+    return _field(kinds.Numbers(positive), None, label, help, options)
+
+
+def seed(**options: Unpack[Options]) -> int:
+    help = "The same seed gives the same random numbers."
+    return _field(kinds.Seed(0, 2**32 - 1), 0, "Seed", help, options)
+
+
+def step() -> float | None:
+    return _field(kinds.Step(), None, "Step", "The position in the playback; the end if unset.", {})
+
+
+def table(help: str, **options: Unpack[Options]) -> Table | None:
+    """The user's data. Call the field `data`."""
+    return _field(kinds.Data(), None, "Table", help, options)
+
+
+def columns(most: int, help: str, **options: Unpack[Options]) -> tuple[str, ...] | None:
+    """Names of columns in the field `data`."""
+    return _field(kinds.Columns(most), None, "Columns", help, options)

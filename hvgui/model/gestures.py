@@ -1,0 +1,39 @@
+"""What the pointer or the keyboard did to a figure."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+from hvgui.model.kinds import Number
+from hvgui.model.parameters import declared, with_values
+
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Gesture:
+    """`position` is in data units, with one value for each axis along which the mark moves.
+
+    A click is on empty space: it has no mark, and both x and y.
+    """
+
+    kind: Literal["drag", "click", "delete"]
+    plot: str
+    mark: str = ""
+    element: int = 0
+    position: tuple[float, ...] = ()
+    sets: tuple[str, ...] = ()
+
+
+def nearest_values(params: P, /, **values: float) -> P:
+    """Set numbers to the closest that their ranges allow."""
+    allowed = {}
+    for name, value in values.items():
+        kind = declared(params.__class__)[name].kind
+        assert isinstance(kind, Number)
+        allowed[name] = kind.nearest(value)
+    return with_values(params, **allowed)
+
+
+def move_handle(params: P, gesture: Gesture) -> P:
+    """The usual meaning of a gesture: a drag moves the parameters that its handle names."""
+    return nearest_values(params, **dict(zip(gesture.sets, gesture.position, strict=False)))

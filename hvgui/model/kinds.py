@@ -1,0 +1,196 @@
+"""The kinds of parameter. Each knows how to check a value, typed or given, and describe itself."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.numerals import parse_number, round_to_digits
+from hvgui.data import Table, read_table, table_from_array
+
+Scale = Literal["linear", "log", "square"]
+
+
+def _finite(value: object) -> float:
+    if isinstance(value, str):
+        return parse_number(value)
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{value!r} is not a number")
+    return float(value)
+
+
+def _is_auto(value: object) -> bool:
+    return value is None or (isinstance(value, str) and value.strip().lower() in ("", "auto"))
+
+
+class Kind(ABC):
+    name: ClassVar[str]
+
+    @abstractmethod
+    def check(self, value: object) -> Any:
+        """The value in its stored form, from text or from Python. Raises InputError."""
+
+    def limits(self) -> dict[str, Any]:
+        return {}
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    """A real number. A square scale reaches zero, yet gives small values more of the slider."""
+
+    name: ClassVar[str] = "number"
+    low: float
+    high: float
+    scale: Scale = "linear"
+
+    def check(self, value: object) -> float:
+        number = _finite(value)
+        if not self.low <= number <= self.high:
+            raise InputError(f"{number:g} is outside its range, {self.low:g} to {self.high:g}")
+        return number
+
+    def limits(self) -> dict[str, Any]:
+        return {"min": self.low, "max": self.high}
+
+    def nearest(self, value: float) -> float:
+        """The closest allowed value that is tidy enough to read, for drags."""
+        if self.scale == "linear":
+            value = round(value, 3 - math.floor(math.log10((self.high - self.low) / 2)))
+        return min(max(round_to_digits(value, 3), self.low), self.high)
+
+    def at(self, fraction: float) -> float:
+        """The value part of the way along a slider."""
+        if self.scale == "log":
+            return self.nearest(self.low * (self.high / self.low) ** fraction)
+        share = fraction**2 if self.scale == "square" else fraction
+        return self.nearest(self.low + (self.high - self.low) * share)
+
+    def fraction(self, value: float) -> float:
+        if self.scale == "log":
+            return math.log(value / self.low) / math.log(self.high / self.low)
+        share = (value - self.low) / (self.high - self.low)
+        return math.sqrt(share) if self.scale == "square" else share
+
+
+@dataclass(frozen=True)
+class Integer(Number):
+    name: ClassVar[str] = "integer"
+
+    def check(self, value: object) -> int:
+        number = super().check(value)
+        if number != round(number):
+            raise InputError(f"{number:g} is not a whole number")
+        return round(number)
+
+    def nearest(self, value: float) -> int:
+        return round(min(max(value, self.low), self.high))
+
+
+@dataclass(frozen=True)
+class Seed(Integer):
+    """A whole number with no order worth a slider."""
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    name: ClassVar[str] = "choice"
+    labels: dict[str, str]
+
+    def check(self, value: object) -> str:
+        text = str(value).strip().lower()
+        if text not in self.labels:
+            raise unknown_name("choice", str(value), self.labels)
+        return text
+
+    def limits(self) -> dict[str, Any]:
+        return {"choices": list(self.labels)}
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    name: ClassVar[str] = "flag"
+
+    def check(self, value: object) -> bool:
+        text = str(value).strip().lower()
+        if text not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise InputError(f"{value!r} is neither true nor false")
+        return text in ("true", "yes", "on", "1")
+
+
+@dataclass(frozen=True)
+class Step(Kind):
+    """The position in a panel's playback. None, or anything past the end, is the end."""
+
+    name: ClassVar[str] = "step"
+
+    def check(self, value: object) -> float | None:
+        if _is_auto(value) or value == "end":
+            return None
+        if (step := _finite(value)) < 0:
+            raise InputError(f"{step:g} is before the first step, 0")
+        return step
+
+
+@dataclass(frozen=True)
+class Numbers(Kind):
+    """A list of numbers, or None to suit the data."""
+
+    name: ClassVar[str] = "numbers"
+    positive: bool = False
+    LARGEST: ClassVar[float] = 1e50  # squares and their ratios stay finite
+
+    def check(self, value: object) -> tuple[float, ...] | None:
+        if _is_auto(value):
+            return None
+        if isinstance(value, str):
+            # With semicolons between the numbers, a comma is a decimal mark.
+            items: Iterable[object] = re.split(
+                r"[;\s]+" if ";" in value else r"[,\s]+", value.strip("[]() ;")
+            )
+        else:
+            items = np.ravel(np.asarray(value, object))
+        numbers = tuple(map(_finite, items))
+        if any(abs(number) > self.LARGEST for number in numbers):
+            raise InputError(f"numbers must be smaller than {self.LARGEST:g}")
+        if self.positive and any(number < 1 / self.LARGEST for number in numbers):
+            raise InputError("every number must be greater than zero")
+        return numbers or None
+
+
+@dataclass(frozen=True)
+class Columns(Kind):
+    """Up to `most` names of columns in the panel's table, or None for the first ones."""
+
+    name: ClassVar[str] = "columns"
+    most: int
+
+    def check(self, value: object) -> tuple[str, ...] | None:
+        if _is_auto(value):
+            return None
+        items = value.split(",") if isinstance(value, str) else np.ravel(np.asarray(value, object))
+        names = tuple(str(item).strip() for item in items)
+        if not 1 <= len(names) <= self.most:
+            raise InputError(f"choose from 1 to {self.most} columns, not {len(names)}")
+        return names
+
+
+@dataclass(frozen=True)
+class Data(Kind):
+    """The user's table, given as a path or an array; None for the panel's own example."""
+
+    name: ClassVar[str] = "table"
+
+    def check(self, value: Any) -> Table | None:
+        if value is None or isinstance(value, Table):
+            return value
+        if isinstance(value, str | PathLike):
+            return read_table(Path(value).expanduser())
+        return table_from_array(value)

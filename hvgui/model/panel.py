@@ -1,0 +1,83 @@
+"""A panel: a pure function from parameters to a figure, with its presets and gestures."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.progress import Work
+from hvgui.data import Table
+from hvgui.figure import Figure
+from hvgui.model.gestures import Gesture, move_handle
+from hvgui.model.parameters import Parameter, declared, with_values
+
+P = TypeVar("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Preset:
+    """Parameter values that make one point. The name is for scripts, the title for menus."""
+
+    name: str
+    title: str
+    values: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Action(Generic[P]):
+    """A button that changes the parameters."""
+
+    label: str
+    run: Callable[[P], P]
+    when: Callable[[P], bool] = lambda _: True
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Playback runs from step 0 to `last`. The caption says what the present step does."""
+
+    last: int
+    caption: str
+
+
+@dataclass(frozen=True, eq=False)
+class Panel(Generic[P, R]):
+    """`solve` may be long work; a partial result that it reports is drawn like a whole one.
+
+    A panel with a `step` parameter gives a `timeline`. One with a `data` parameter gives `adopt`,
+    which takes a new table and suits the other parameters to it.
+    """
+
+    id: str
+    title: str
+    topic: str
+    params: type[P]
+    result: type[R]
+    solve: Callable[[P], R | Work[R]]
+    draw: Callable[[P, R], Figure]
+    presets: tuple[Preset, ...]  # in teaching order; the first is the opening state
+    edit: Callable[[P, Gesture], P] = move_handle
+    actions: tuple[Action[P], ...] = ()
+    timeline: Callable[[P, R], Timeline] | None = None
+    adopt: Callable[[P, Table], P] | None = None
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        params_type: Any = self.params
+        return declared(params_type)
+
+    def preset(self, name: str) -> P:
+        """A preset's parameters. Case, and spaces for hyphens, do not matter."""
+        wanted = re.sub(r"[\s_]+", "-", name.strip().lower())
+        for preset in self.presets:
+            if preset.name == wanted:
+                return with_values(self.params(), **preset.values)
+        raise unknown_name("preset", name, [preset.name for preset in self.presets])
+
+    def with_table(self, params: P, source: object) -> P:
+        """Parameters that use a table, given as such, as a path or as an array."""
+        if self.adopt is None:
+            raise InputError(f"The {self.id} panel takes no data.")
+        return self.adopt(params, self.parameters["data"].kind.check(source))

@@ -1,0 +1,61 @@
+"""A panel's parameters are one frozen dataclass; all else about them derives from its fields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from typing import Any, TypeVar
+
+from hvgui.base.errors import InputError, unknown_name
+from hvgui.model.kinds import Data, Kind
+
+P = TypeVar("P")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One declaration. The label is markup.
+
+    `when` says if the parameter applies, and `main` if it shows above "More". Changing it sends
+    the parameters in `resets` back to their defaults.
+    """
+
+    kind: Kind
+    default: Any
+    label: str
+    help: str
+    when: Callable[[Any], bool] = lambda _: True
+    main: bool | Callable[[Any], bool] = False
+    resets: tuple[str, ...] = ()
+
+    def is_main(self, params: object) -> bool:
+        return self.main if isinstance(self.main, bool) else self.main(params)
+
+
+@cache
+def declared(params_type: Any) -> dict[str, Parameter]:
+    """The declarations of a parameters class, by name and in order."""
+    return {field.name: field.metadata["parameter"] for field in fields(params_type)}
+
+
+def _checked(name: str, value: object, known: Mapping[str, Parameter]) -> Any:
+    if name not in known:
+        raise unknown_name("parameter", name, known)
+    try:
+        return known[name].kind.check(value)
+    except InputError as error:
+        if isinstance(known[name].kind, Data):  # these name their file
+            raise
+        raise InputError(
+            f"{name}: {error}".rstrip(".") + ("" if "?" in str(error) else ".")
+        ) from None
+
+
+def with_values(params: P, /, **values: object) -> P:
+    """New parameters with the given values, checked. Values may be text, as typed."""
+    old: Any = params
+    known = declared(old.__class__)
+    checked = {name: _checked(name, value, known) for name, value in values.items()}
+    changed = [name for name, value in checked.items() if value != getattr(old, name)]
+    stale = {other: known[other].default for name in changed for other in known[name].resets}
+    new: P = replace(old, **(stale | checked))
+    return new

@@ -1,0 +1,41 @@
+"""EM: two alternating steps, each of which lowers one free energy."""
+
+from hvgui.model import Action, Panel, Preset
+from hvgui.panels.em.draw import draw, timeline
+from hvgui.panels.em.edit import adopt, edit, random_start
+from hvgui.panels.em.params import Params, not_pair
+from hvgui.panels.em.solve import Result, solve
+
+PANEL = Panel(
+    id="em",
+    title="EM",
+    topic="Learning",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    timeline=timeline,
+    adopt=adopt,
+    actions=(Action("Random start", random_start, when=not_pair),),
+    presets=(
+        Preset("good-start", "A good start"),
+        Preset("local-optimum", "A local optimum", {"start_means": (-6, -4, 0)}),
+        Preset("restarts", "Restarts escape it", {"start_means": (-6, -4, 0), "restarts": 10}),
+        Preset("symmetric-start", "A symmetric start is stuck", {"start_means": (0, 0, 0)}),
+        Preset("landscape", "E and M as perpendicular steps", {"example": "pair"}),
+        Preset("k-means", "Cold: k-means", {"temperature": 0}),
+        Preset("heating", "Hot: the means merge", {"temperature": 13.3}),
+        Preset(
+            "collapse",
+            "A Gaussian collapses",
+            {"learn": "everything", "start_means": (-4, 2, 5.5), "start_sds": (1, 2, 0.2)},
+        ),
+        Preset("plane", "In the plane: means only", {"example": "plane"}),
+        Preset(
+            "plane-everything",
+            "In the plane: learn everything",
+            {"example": "plane", "learn": "everything"},
+        ),
+    ),
+)

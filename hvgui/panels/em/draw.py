@@ -1,0 +1,135 @@
+"""The EM figure, and the words for each step."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.numerals import counted, fixed, significant
+from hvgui.figure import Figure, Role, literal, series, tint
+from hvgui.model import Timeline
+from hvgui.panels.em.energy import E_STEP, M_STEP, bound_plot, energy_plot, landscape_plot
+from hvgui.panels.em.moment import MOST_DRAWN, Moment
+from hvgui.panels.em.params import Params, is_pair
+from hvgui.panels.em.points import line_plot, plane_plot, responsibility_plot
+from hvgui.panels.em.solve import Result
+
+
+def timeline(params: Params, result: Result) -> Timeline:
+    step = math.ceil(result.step)
+    caption = f"{'E' if step % 2 else 'M'} step {(step + 1) // 2}" if step else "Start"
+    return Timeline(result.trace.last_step, caption)
+
+
+def _distinct_means(result: Result) -> int:
+    means = result.trace.means[-1] / result.problem.sample.spread
+    near = np.linalg.norm(means[:, None] - means, axis=-1) < 0.01
+    return int((~np.tril(near, -1).any(axis=1)).sum())
+
+
+def _ending(params: Params, result: Result) -> str:
+    trace, count = result.trace, len(result.weights)
+    likelihood = tint(Role.EXACT, f"a log-likelihood of {fixed(result.log_likelihood)}")
+    if trace.floored[-1].any():
+        index = int(trace.floored[-1].argmax())
+        culprit = tint(series(index), f"Gaussian {index + 1} has collapsed")
+        return f"{culprit}. Only the floor on its spread holds EM at {likelihood}; without it there is no limit."
+    if (distinct := _distinct_means(result)) < count:
+        critical, merged = (
+            result.critical_temperature,
+            "one cluster" if distinct == 1 else f"{distinct} clusters",
+        )
+        if critical and params.temperature > critical:
+            return f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, with {likelihood}."
+        return f"The {count} means end as {merged}, with {likelihood}. Means that coincide never part by themselves."
+    if len(result.final_energies) > 1:
+        yours = "yours was not one of them" if result.winner else "yours among them"
+        return f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; {yours}."
+    name = (
+        "EM"
+        if result.problem.temperature
+        else "k-means"
+        if result.problem.floor is None
+        else "hard EM"
+    )
+    iterations = counted(trace.last_step // 2, "iteration")
+    lead = (
+        f"From this start, {name} settles after {iterations}"
+        if trace.converged
+        else f"After {iterations} {name} is still creeping,"
+    )
+    return f"{lead} at {likelihood}."
+
+
+def _headline(params: Params, result: Result) -> str:
+    step = math.ceil(result.step)
+    if result.step == result.trace.last_step:
+        return _ending(params, result)
+    if step == 0:
+        return f"The start is a guess, with {tint(Role.EXACT, f'a log-likelihood of {fixed(result.log_likelihood)}')}. Which Gaussian made each point is hidden."
+    energy = tint(
+        Role.APPROXIMATE,
+        f"$F$ {'falls to' if step > 1 else 'is'} {fixed(result.trace.energies[step])}",
+    )
+    if step % 2:
+        return f"{tint(E_STEP, 'E step')}: share each point among the Gaussians. The bound rises until it touches; {energy}."
+    return f"{tint(M_STEP, 'M step')}: move each Gaussian to its share of the points. That climbs the bound; {energy}."
+
+
+def _warnings(result: Result) -> list[str]:
+    sample, trace, warnings = result.problem.sample, result.trace, []
+    if sample.skipped:
+        warnings.append(f"Skipped {counted(sample.skipped, 'row')} with blanks.")
+    if trace.floored[-1].any():
+        warnings.append(f"A spread rests on its floor, {result.problem.floor:g} of the data's.")
+    if not trace.converged:
+        warnings.append(f"Stopped after {trace.last_step // 2:,} iterations, before converging.")
+    return warnings
+
+
+def _note(params: Params, result: Result) -> str:
+    sample, notes = result.problem.sample, _warnings(result)
+    if is_pair(params):
+        return "Two mirrored points and two mirrored means: one responsibility and one mean are the whole state."
+    if params.data:
+        notes.insert(0, f"{counted(result.rows, 'point')} from {literal(sample.table.name)}.")
+    if result.problem.floor is None:
+        sds = " and ".join(dict.fromkeys(significant(sd) for sd in np.ravel(result.sds[0])))
+        notes.append(f"Weights are equal, and every spread is fixed at {sds}.")
+    if len(sample.columns) == 2:
+        notes.append("Ellipses are at two standard deviations.")
+    if result.rows > MOST_DRAWN:
+        notes.append(
+            f"All points are fitted; the markers and the bound use {MOST_DRAWN:,} of them."
+        )
+    if result.winner:
+        notes.append("The run shown is the best restart; the handles are your own start.")
+    return " ".join(notes)
+
+
+def draw(params: Params, result: Result) -> Figure:
+    moment = Moment.of(result)
+    plots = [energy_plot(params, moment)]
+    heights: tuple[float, ...] = ()
+    if is_pair(params):
+        plots = [landscape_plot(params, moment), line_plot(params, moment), *plots]
+        rows: tuple[str, ...] = ("landscape mixture", "landscape energy")
+    elif len(result.problem.sample.columns) == 2:
+        plots = [plane_plot(moment), *plots, bound_plot(params, moment)]
+        rows = ("mixture energy", "mixture bound")
+    else:
+        plots = [
+            line_plot(params, moment),
+            responsibility_plot(moment),
+            *plots,
+            bound_plot(params, moment),
+        ]
+        rows, heights = ("mixture energy", "mixture bound", "responsibility bound"), (3, 1.2, 1.8)
+    return Figure(
+        _headline(params, result),
+        plots,
+        rows,
+        (1.55, 1),
+        heights,
+        _note(params, result),
+        tuple(_warnings(result)),
+    )

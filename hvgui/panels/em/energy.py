@@ -1,0 +1,179 @@
+"""Plots of the free energy: its fall, the bound that it gives, and its landscape."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.figure import (
+    Axis,
+    Contours,
+    Curve,
+    Handle,
+    Image,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Segments,
+    round_limits,
+    series,
+)
+from hvgui.inference import em
+from hvgui.panels.em.moment import Moment
+from hvgui.panels.em.params import Params
+from hvgui.panels.em.points import data_axis
+
+E_STEP, M_STEP = Role.RIVAL, Role.REFINED
+_MOST_MARKERS = 40
+_PAIR_REACH = 2.5
+
+
+def _steps_worth_showing(energies: Floats) -> int:
+    """The long tail of a run changes nothing that can be seen."""
+    left = energies[1:] - energies[-1]
+    return min(max(int((left > 2e-3 * left[0]).sum()) + 4, 8), len(energies) - 1)
+
+
+def energy_plot(params: Params, moment: Moment) -> Plot:
+    result = moment.result
+    energies, last = result.trace.energies, result.trace.last_step
+    span = _steps_worth_showing(energies)
+    done, step = np.arange(1, min(moment.whole, span) + 1), min(result.step, span)
+    steps = np.r_[done, step] if moment.whole else done
+    marks: list[Mark] = [
+        Curve(
+            "to-come", np.arange(1, span + 1), energies[1 : span + 1], role=Role.GRID, weight="thin"
+        ),
+        Curve(
+            "energy",
+            steps,
+            np.interp(steps, np.arange(1, last + 1), energies[1:]),
+            role=Role.APPROXIMATE,
+            dash="solid",
+        ),
+    ]
+    marked = done[:_MOST_MARKERS]
+    for key, chosen, role, label in (
+        ("e", marked[::2], E_STEP, "after E"),
+        ("m", marked[1::2], M_STEP, "after M"),
+    ):
+        symbol = "circle" if key == "e" else "square"
+        marks.append(Points(key, chosen, energies[chosen], 0.55, symbol, role=role, label=label))
+    low, high = float(energies[-1]), float(energies[1])
+    margin = max(0.08 * (high - low), 1e-3)
+    x = Axis("step" if span == last else "step (the first few)", 0, span + 0.5, whole=True)
+    return Plot(
+        "energy",
+        "The free energy never rises",
+        x,
+        Axis("$F$", *round_limits(low - margin, high + margin, 20)),
+        marks,
+    )
+
+
+def bound_plot(params: Params, moment: Moment) -> Plot:
+    """The log-likelihood and its bound, as one mean moves and all else stays."""
+    result, mixture, points = moment.result, moment.mixture, moment.points
+    trace, temperature = result.trace, result.problem.temperature
+    index = min(params.focus, len(mixture.weights)) - 1
+    mean, sd = (
+        float(mixture.means[index, 0]),
+        float(np.sqrt(trace.covariances[[0, -1], index, 0, 0].max())),
+    )
+    visited, whole_axis = trace.means[:, index, 0], data_axis(moment, 0)
+    low, high = round_limits(float(visited.min()) - 2 * sd, float(visited.max()) + 2 * sd, 20)
+    places = np.unique(np.r_[np.linspace(low, high, 80), mean])
+    q = moment.responsibilities(points, unset=1 / len(mixture.weights))
+    objective, bound = np.multiply(
+        em.bound_along_mean(points, mixture, q, index, places, temperature),
+        result.rows / len(points),
+    )
+    at = int(np.searchsorted(places, mean))
+    name = "log-likelihood" if temperature == 1 else "tempered LL"
+    marks: list[Mark] = [
+        Rule("mean", x=mean, role=series(index), weight="thin"),
+        Curve("objective", places, objective, role=Role.EXACT, label=name),
+        Curve(
+            "bound",
+            places,
+            bound if result.step else bound * np.nan,
+            role=Role.APPROXIMATE,
+            label="bound $-F$",
+        ),
+        Points("here", mean, objective[at], role=Role.EXACT),
+        Points("on-bound", mean, bound[at] if result.step else np.nan, 0.45, role=Role.APPROXIMATE),
+    ]
+    first, final = (
+        -float(trace.energies[1]),
+        max(-float(trace.energies[-1]), float(objective.max())),
+    )
+    rise = max(final - first, 0.25 * result.rows)
+    y = Axis("log probability", *round_limits(first - 0.25 * rise, final + 0.15 * rise, 20))
+    along = "" if len(result.problem.sample.columns) == 1 else f" along {whole_axis.label}"
+    return Plot(
+        "bound",
+        "E lifts the bound; M climbs it",
+        Axis(f"mean $μ_{index + 1}${along}", low, high),
+        y,
+        marks,
+    )
+
+
+@cached
+def _landscape(point: float, sigma: float, temperature: float) -> tuple[Mark, ...]:
+    means, q = np.linspace(-_PAIR_REACH, _PAIR_REACH, 121), np.linspace(0, 1, 101)
+    energy = em.pair_free_energy(q[:, None], means, point, sigma, temperature)
+    low, high = float(energy.min()), float(np.quantile(energy, 0.8))
+    levels = low + (high - low) * np.linspace(0.07, 1, 11) ** 2
+    half_mean, half_q = (means[1] - means[0]) / 2, q[1] / 2
+    extent = (means[0] - half_mean, means[-1] + half_mean, -half_q, 1 + half_q)
+    return (
+        Image("energy", energy, extent, (round(low, 1), round(high, 1)), "depth", label="$F$"),
+        Contours("levels", means, q, energy, tuple(levels), role=Role.MUTED, weight="hair"),
+    )
+
+
+def landscape_plot(params: Params, moment: Moment) -> Plot:
+    result = moment.result
+    point = np.array([[params.pair_point]])
+    # The run's corners: q starts undecided, then E moves q and M moves the mean, in turn.
+    corners = [
+        Moment(result, step, 0.0) for step in range(min(moment.whole, _MOST_MARKERS) + 1)
+    ] + [moment]
+    mean = np.array([corner.mixture.means[1, 0] for corner in corners])
+    q = np.array([corner.responsibilities(point, unset=0.5)[1, 0] for corner in corners])
+    marks = list(_landscape(params.pair_point, params.sigma, result.problem.temperature))
+    for first, role, label in ((0, E_STEP, "E step"), (1, M_STEP, "M step")):
+        starts, ends = slice(first, -1, 2), slice(first + 1, None, 2)
+        marks.append(
+            Segments(
+                label,
+                mean[starts],
+                q[starts],
+                mean[ends],
+                q[ends],
+                True,
+                role=role,
+                dash="solid",
+                weight="bold",
+                label=label,
+            )
+        )
+    marks += [
+        Points("now", mean[-1], q[-1], 0.6),
+        Handle(
+            "start",
+            params.pair_start,
+            0.5,
+            "x",
+            ("pair_start",),
+            "Drag where the means start",
+            role=series(1),
+        ),
+    ]
+    x, y = (
+        Axis("mean $μ_2$", -_PAIR_REACH, _PAIR_REACH),
+        Axis("responsibility $q$ of Gaussian 2 for the right point", 0, 1),
+    )
+    return Plot("landscape", "The free energy's landscape", x, y, marks)

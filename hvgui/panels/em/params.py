@@ -1,0 +1,126 @@
+"""The EM panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.data import Table
+from hvgui.model import declare
+
+_SUITED_TO_DATA = ("start_means", "start_sds", "units", "step")
+
+
+def is_pair(params: "Params") -> bool:
+    return params.example == "pair" and params.data is None
+
+
+def not_pair(params: "Params") -> bool:
+    return not is_pair(params)
+
+
+def _learns_all(params: "Params") -> bool:
+    return params.learn == "everything" and not_pair(params)
+
+
+@dataclass(frozen=True)
+class Params:
+    example: str = declare.choice(
+        {
+            "line": "12 points on a line",
+            "plane": "150 points in a plane",
+            "pair": "A mirrored pair",
+        },
+        "Example",
+        "The points to fit when there is no table.",
+        when=lambda p: p.data is None,
+        main=True,
+        resets=_SUITED_TO_DATA,
+    )
+    data: Table | None = declare.table(
+        "Your own points, from a CSV file.", main=True, resets=("columns", *_SUITED_TO_DATA)
+    )
+    columns: tuple[str, ...] | None = declare.columns(
+        2,
+        "One or two columns to fit; unset, the first numeric ones that are not an index.",
+        when=lambda p: p.data is not None,
+        main=True,
+        resets=_SUITED_TO_DATA,
+    )
+    components: int = declare.integer(
+        3, (1, 8), "Gaussians $M$", "How many components.", when=not_pair, main=True
+    )
+    learn: str = declare.choice(
+        {"means": "The means only", "everything": "Everything"},
+        "Learn",
+        "Everything is the means, the covariances and the weights.",
+        when=not_pair,
+        main=True,
+    )
+    temperature: float = declare.number(
+        1,
+        (0, 20),
+        "Temperature $T$",
+        "1 is ordinary EM; 0 gives each point to one component.",
+        "square",
+        main=True,
+    )
+    sigma: float = declare.number(
+        1,
+        (0.1, 5),
+        "Spread $σ$",
+        "Each Gaussian's fixed or starting standard deviation, as a multiple of `units`.",
+        "log",
+        when=lambda p: not (_learns_all(p) and p.start_sds),
+        main=is_pair,
+    )
+    pair_point: float = declare.number(
+        1.25, (0.1, 2.4), "Points at ±", "Where the mirrored pair lies.", when=is_pair, main=True
+    )
+    pair_start: float = declare.number(
+        0.2,
+        (-2.4, 2.4),
+        "Means start at ±",
+        "Where the pair's mirrored means start.",
+        when=is_pair,
+        main=True,
+    )
+    restarts: int = declare.integer(
+        0,
+        (0, 200),
+        "Restarts",
+        "How many random starts to try besides yours. The best run is shown.",
+        "square",
+        when=not_pair,
+    )
+    seed: int = declare.seed(when=lambda p: not_pair(p) and p.restarts > 0)
+    focus: int = declare.integer(
+        3,
+        (1, 8),
+        "Bound along mean",
+        "The component along whose mean the bound is drawn; at most M.",
+        when=not_pair,
+    )
+    start_means: tuple[float, ...] | None = declare.numbers(
+        "Starting means",
+        "In the data's units; x1, y1, x2, y2 and so on in a plane. Unset, they suit the data.",
+        when=not_pair,
+    )
+    start_sds: tuple[float, ...] | None = declare.numbers(
+        "Starting spreads",
+        "One for each component, in place of sigma.",
+        positive=True,
+        when=_learns_all,
+    )
+    units: tuple[float, ...] | None = declare.numbers(
+        "Unit of spread",
+        "One for each column. Unset, 1 for an example, and the column's s.d. over M for a table.",
+        positive=True,
+        when=not_pair,
+    )
+    floor: float = declare.number(
+        1e-4,
+        (1e-7, 1),
+        "Floor on spreads",
+        "The least standard deviation, as a fraction of the data's.",
+        "log",
+        when=_learns_all,
+    )
+    step: float | None = declare.step()

@@ -1,0 +1,238 @@
+"""The main picture: the points and the mixture, on a line or in a plane."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.figure import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Segments,
+    Text,
+    literal,
+    round_limits,
+    series,
+)
+from hvgui.figure.geometry import ellipse
+from hvgui.inference import em
+from hvgui.panels.em.moment import Moment
+from hvgui.panels.em.params import Params, is_pair
+from hvgui.panels.em.problem import Sample
+
+_HISTOGRAM_FROM = 40
+_POINT_HINT = "Drag to move this point; right-click to delete it"
+_CLICK_HINT = "Click to add a point"
+
+
+@cached
+def _ranges(sample: Sample) -> tuple[Floats, Floats]:
+    return sample.x.min(axis=0), sample.x.max(axis=0)
+
+
+def data_axis(moment: Moment, dimension: int) -> Axis:
+    problem = moment.result.problem
+    sample, starts = problem.sample, np.reshape(problem.means, (len(problem.sds), -1))[:, dimension]
+    low, high = (float(ends[dimension]) for ends in _ranges(sample))
+    margin = (high - low) * (
+        0.07 if len(sample.columns) == 2 else 0.17 if len(sample.x) > 2 else 0.9
+    )
+    limits = round_limits(
+        min(low - margin, starts.min() - margin / 2),
+        max(high + margin, starts.max() + margin / 2),
+        30,
+    )
+    name = sample.columns[dimension]
+    return Axis(f"${name}$" if name in ("x", "y") else literal(name), *limits)
+
+
+def _point_size(count: int) -> float:
+    return float(np.clip(2.0 * count**-0.27, 0.3, 0.95))
+
+
+def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
+    """The user's own start, which a restart may have beaten. On a line each has its own lane."""
+    problem = moment.result.problem
+    return [
+        Handle(
+            f"start-{index}",
+            mean[0],
+            mean[1] if lanes is None else lanes[index],
+            "xy" if lanes is None else "x",
+            hint="Drag where this mean starts",
+            role=series(index),
+        )
+        for index, mean in enumerate(np.reshape(problem.means, (len(problem.sds), -1)))
+    ]
+
+
+@cached
+def _histogram(sample: Sample) -> tuple[Floats, Floats]:
+    heights, edges = np.histogram(
+        sample.x, min(2 * round(math.sqrt(len(sample.x))), 40), density=True
+    )
+    return (edges[1:] + edges[:-1]) / 2, heights
+
+
+def _grid(axis: Axis, mixture: em.Mixture) -> Floats:
+    """Even samples, with more at any component too narrow for them."""
+    even, spacing = np.linspace(axis.low, axis.high, 150, retstep=True)
+    sds = np.sqrt(mixture.covariances[:, 0])
+    near = (mixture.means + sds * np.linspace(-4.5, 4.5, 31))[sds[:, 0] < 3 * spacing]
+    return np.unique(np.r_[even, near.ravel()])
+
+
+def line_plot(params: Params, moment: Moment) -> Plot:
+    result, mixture, points = moment.result, moment.mixture, moment.points
+    trace, sample, x_axis = result.trace, result.problem.sample, data_axis(moment, 0)
+    # One scale for the whole run, which a collapsing component is allowed to leave.
+    sds = np.sqrt(trace.covariances[:, :, 0, 0]).clip(0.05 * sample.spread[0])
+    top = 1.35 * float((trace.weights / sds)[[0, -1]].max()) / math.sqrt(2 * math.pi)
+    marks: list[Mark] = []
+    if len(sample.x) >= _HISTOGRAM_FROM:
+        centres, heights = _histogram(sample)
+        marks.append(
+            Bars(
+                "histogram",
+                centres,
+                heights,
+                0.94 * (centres[1] - centres[0]),
+                0.25,
+                role=Role.MUTED,
+            )
+        )
+        top = max(top, 1.1 * heights.max())
+    grid = _grid(x_axis, mixture)
+    densities = np.exp(em.log_joint(grid[:, None], mixture))
+    marks.append(
+        Curve(
+            "mixture", grid, densities.sum(axis=0), role=Role.MUTED, weight="thin", label="mixture"
+        )
+    )
+    starts, lanes = trace.means[0, :, 0], -top * np.linspace(0.2, 0.31, len(densities))
+    for index, (density, mean) in enumerate(zip(densities, mixture.means[:, 0], strict=True)):
+        role, seen = (
+            series(index),
+            np.convolve(density > 1e-3 * min(top, density.max()), [1, 1, 1], "same") > 0,
+        )
+        marks += [
+            Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=role),
+            Curve(f"component-{index}", grid[seen], density[seen], role=role),
+            Segments(
+                f"journey-{index}",
+                starts[index],
+                lanes[index],
+                mean,
+                lanes[index],
+                True,
+                role=role,
+                weight="thin",
+            ),
+            Text(
+                f"name-{index}",
+                mean,
+                min(density.max(), 0.85 * top),
+                f"$μ_{index + 1}$",
+                role=role,
+                gap=0.15,
+                size=1.0,
+            ),
+        ]
+    mix = moment.responsibilities(points).T
+    size, hint = (
+        _point_size(len(points)),
+        "Drag the points apart" if is_pair(params) else _POINT_HINT,
+    )
+    marks.append(
+        Points("points", points[:, 0], 0, size, mix=mix, along="x", hint=hint, role=Role.MUTED)
+    )
+    marks += _start_handles(moment, lanes)
+    marks.append(
+        Text(
+            "start-label", x_axis.high, lanes.mean(), "● start", "left", size=0.75, role=Role.MUTED
+        )
+    )
+    y_axis = Axis("density", -0.42 * top, top, lowest_tick=0)
+    title = "The points and the Gaussians"
+    return Plot(
+        "mixture", title, x_axis, y_axis, marks, click_hint="" if is_pair(params) else _CLICK_HINT
+    )
+
+
+def responsibility_plot(moment: Moment) -> Plot:
+    x_axis = data_axis(moment, 0)
+    grid = _grid(x_axis, moment.mixture)
+    tops = moment.responsibilities(grid[:, None]).cumsum(axis=0)
+    bottoms = np.vstack([np.zeros_like(grid), tops[:-1]])
+    marks: list[Mark] = [
+        Band(f"share-{index}", grid, low, high, opacity=0.7, role=series(index))
+        for index, (low, high) in enumerate(zip(bottoms, tops, strict=True))
+    ]
+    if moment.result.step == 0:
+        marks.append(
+            Text("unset", (x_axis.low + x_axis.high) / 2, 0.5, "hidden", "centre", role=Role.MUTED)
+        )
+    y_axis = Axis("share $q$", 0, 1, whole=True)
+    return Plot(
+        "responsibility", "Responsibility: which Gaussian made a point here?", x_axis, y_axis, marks
+    )
+
+
+def plane_plot(moment: Moment) -> Plot:
+    mixture, points, path = moment.mixture, moment.points, moment.path
+    marks: list[Mark] = [
+        Region(
+            f"component-{index}", *ellipse(mean, covariance, 2), role=series(index), opacity=0.13
+        )
+        for index, (mean, covariance) in enumerate(
+            zip(mixture.means, mixture.covariances, strict=True)
+        )
+    ]
+    mix, size = moment.responsibilities(points).T, _point_size(len(points))
+    marks.append(
+        Points(
+            "points",
+            points[:, 0],
+            points[:, 1],
+            size,
+            mix=mix,
+            along="xy",
+            hint=_POINT_HINT,
+            role=Role.MUTED,
+        )
+    )
+    for index, (x, y) in enumerate(mixture.means):
+        marks += [
+            Curve(f"journey-{index}", path[:, index, 0], path[:, index, 1], weight="thin"),
+            Text(f"name-{index}", x, y, f"$μ_{index + 1}$", role=series(index), gap=0.6, size=1.0),
+        ]
+    marks.append(
+        Points(
+            "means",
+            mixture.means[:, 0],
+            mixture.means[:, 1],
+            0.9,
+            "cross",
+            label="mean, and its path from the start",
+        )
+    )
+    marks += _start_handles(moment)
+    units = moment.result.problem.units
+    return Plot(
+        "mixture",
+        "The points and the Gaussians",
+        data_axis(moment, 0),
+        data_axis(moment, 1),
+        marks,
+        equal=units[0] == units[1],
+        click_hint=_CLICK_HINT,
+    )

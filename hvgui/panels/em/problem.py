@@ -1,0 +1,141 @@
+"""From parameters to a problem: the points, and a start that suits their scale."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.base.cache import cached
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import counted
+from hvgui.data import Table
+from hvgui.inference.em import Mixture, floored
+from hvgui.panels.em.params import Params, is_pair
+
+_LINE = (-5, -4.4, -4, -3.5, -3.1, 0.2, 0.9, 1.3, 1.8, 4.1, 4.8, 5.5)
+_EXAMPLE_STARTS = {"line": (-1, 0, 1, 3, -3, 5, -5, 2), "plane": (-3, -3, -1, -4, 1, -3.5)}
+_LARGEST = 1e50
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The complete rows of a table's chosen columns."""
+
+    table: Table
+    columns: tuple[str, ...]
+    x: Floats = field(compare=False)
+    rows: Ints = field(compare=False)
+    spread: Floats = field(compare=False)
+
+    @property
+    def skipped(self) -> int:
+        return len(self.table.values) - len(self.x)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that a run depends on. It is hashable, so that runs can be cached."""
+
+    sample: Sample
+    means: tuple[float, ...]
+    sds: tuple[float, ...]  # one for each component, as a multiple of `units`
+    units: tuple[float, ...]
+    floor: float | None  # None when only the means are learnt
+    temperature: float
+
+    @property
+    def floor_sds(self) -> Floats | None:
+        return None if self.floor is None else self.floor * self.sample.spread
+
+    def start(self) -> Mixture:
+        count, floor = len(self.sds), self.floor_sds
+        covariances = np.multiply.outer(self.sds, np.diag(self.units)) ** 2
+        if floor is not None:
+            covariances = floored(covariances, floor)
+        return Mixture(np.full(count, 1 / count), np.reshape(self.means, (count, -1)), covariances)
+
+
+@cached
+def _example(name: str) -> Table:
+    if name == "line":
+        return Table("the example", ("x",), np.array(_LINE)[:, None])
+    # RandomState's stream is frozen, so this example is the same under every numpy.
+    noise = np.random.RandomState(4).standard_normal((3, 50, 2))
+    shapes = np.array(
+        [[[1.3, 0.8], [-0.25, 0.45]], [[0.45, 0], [0, 1.35]], [[1.0, -0.35], [0.2, 0.55]]]
+    )
+    points = noise @ shapes + np.array([[-3.0, 0.4], [3.4, 0.6], [0.2, 3.4]])[:, None]
+    return Table("the example", ("x", "y"), points.reshape(-1, 2).round(2))
+
+
+@cached
+def _sample(table: Table, names: tuple[str, ...] | None) -> Sample:
+    columns = tuple(map(table.find, names)) if names else table.first_columns(2)
+    if len(set(columns)) < len(columns):
+        raise InputError(
+            f"Column {columns[0]!r} is chosen twice. Choose two different columns, or one."
+        )
+    x, rows = table.complete_rows(columns)
+    if not len(x):
+        raise InputError(
+            f"No row of {table.name} has a number in {' and '.join(map(repr, columns))}."
+        )
+    for name, values in zip(columns, x.T, strict=True):
+        if np.abs(values).max() > _LARGEST:
+            raise InputError(
+                f"Column {name!r} of {table.name} has values beyond {_LARGEST:g}. Rescale it."
+            )
+        if np.ptp(values) < 1 / _LARGEST:
+            raise InputError(
+                f"Column {name!r} of {table.name} is constant, so there is nothing to fit."
+            )
+    return Sample(table, columns, x, rows, x.std(axis=0))
+
+
+@cached
+def _suited_means(sample: Sample, count: int) -> Floats:
+    """Evenly spread by rank along the data's longest direction."""
+    scaled = (sample.x - sample.x.mean(axis=0)) / sample.spread
+    direction = np.linalg.eigh(scaled.T @ scaled)[1][:, -1]
+    order = np.argsort(scaled @ (direction * np.sign(direction[0] or 1)), kind="stable")
+    slices = np.array([sample.x[part].mean(axis=0) for part in np.array_split(order, count)])
+    # Half-way to the centre leaves EM something to show.
+    means: Floats = (slices + sample.x.mean(axis=0)) / 2
+    return means
+
+
+def _padded(given: tuple[float, ...], rest: Floats) -> tuple[float, ...]:
+    """As many values as `rest` has: those given, then its own."""
+    return (*given[: rest.size], *rest.ravel()[len(given) :].tolist())
+
+
+def problem_of(params: Params) -> Problem:
+    if is_pair(params):
+        pair = Table("the pair", ("x",), np.array([[-params.pair_point], [params.pair_point]]))
+        means = (-params.pair_start, params.pair_start)
+        return Problem(
+            _sample(pair, None), means, (params.sigma,) * 2, (1.0,), None, params.temperature
+        )
+    sample = _sample(params.data or _example(params.example), params.columns)
+    count, dimensions = params.components, len(sample.columns)
+    if len(sample.x) < count:
+        raise InputError(
+            f"There are {count} components but only {counted(len(sample.x), 'point')}. Use fewer components."
+        )
+    own_example = params.data is None and params.columns is None
+    given = params.start_means or (_EXAMPLE_STARTS[params.example] if own_example else ())
+    if len(given) % dimensions:
+        raise InputError(
+            f"start_means: give an x and a y for each mean, not {counted(len(given), 'number')}."
+        )
+    learns_all = params.learn == "everything"
+    return Problem(
+        sample,
+        means=_padded(given, _suited_means(sample, count)),
+        sds=_padded(learns_all and params.start_sds or (), np.full(count, params.sigma)),
+        units=_padded(
+            params.units or (), sample.spread / count if params.data else np.ones(dimensions)
+        ),
+        floor=params.floor if learns_all else None,
+        temperature=params.temperature if params.temperature > 1e-9 else 0.0,
+    )

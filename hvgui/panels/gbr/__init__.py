@@ -1,0 +1,58 @@
+"""Bas-relief: two shapes give one image, and the shape that tolerates more lights wins."""
+
+import math
+
+from hvgui.model import Gesture, Panel, Preset, move_handle, nearest_values
+from hvgui.panels.gbr.draw import draw
+from hvgui.panels.gbr.params import Params
+from hvgui.panels.gbr.solve import Result, solve
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    if gesture.mark != "light":
+        return move_handle(params, gesture)
+    x, y = gesture.position  # the dial's radius is the slant
+    return nearest_values(params, slant=math.hypot(x, y), azimuth=math.degrees(math.atan2(y, x)))
+
+
+_EVIDENCE = {"view": "evidence"}
+
+PANEL = Panel(
+    id="gbr",
+    title="Bas-relief",
+    topic="Integrating out",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    presets=(
+        Preset("same-image", "Two faces, one image"),
+        Preset("why", "Why: nudge both lights", {"view": "nudge"}),
+        Preset(
+            "shear",
+            "Sheared, with cast shadows",
+            {"mu": 0.3, "nu": -0.2, "shadows": "cast", "slant": 60},
+        ),
+        Preset("many-lights", "Four lights, four images", {"lights": 4}),
+        Preset("bumps", "Another shape, made deeper", {"shape": "bumps", "lam": 2}),
+        Preset("evidence", "The evidence for each depth", _EVIDENCE),
+        Preset("shape-prior", "A prior on shape", _EVIDENCE | {"shape_prior": "log-normal"}),
+        Preset("light-prior", "A prior on the light", _EVIDENCE | {"light_prior": "gaussian"}),
+        Preset(
+            "deep-wins",
+            "Count lights otherwise: deep wins",
+            _EVIDENCE | {"convention": "sideways-light"},
+        ),
+        Preset(
+            "no-convention",
+            "With no convention at all",
+            _EVIDENCE | {"light_prior": "gaussian", "any_scale": True},
+        ),
+        Preset(
+            "check",
+            "Check the law by sampling",
+            _EVIDENCE | {"check": True, "shape": "bumps", "shadows": "cast", "slant": 65},
+        ),
+    ),
+)

@@ -1,0 +1,115 @@
+"""The bas-relief figure, in three views."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.numerals import counted, fixed, significant
+from hvgui.figure import Figure, Role, scientific, tint
+from hvgui.panels.gbr import evidence, pictures
+from hvgui.panels.gbr.params import Params
+from hvgui.panels.gbr.pictures import ORIGINAL, TWIN, twin_name
+from hvgui.panels.gbr.solve import CHECK_DRAWS, CHECK_SIZE, Result
+
+_HELD = {
+    "frontal-albedo": "the albedo of facets that face the viewer is held fixed",
+    "det-lambda": "det $G = λ$",
+    "light-volume": "the volume of light space is held fixed",
+    "sideways-light": "the sideways part of the light is held fixed",
+    "mean-albedo": "the mean albedo is held fixed",
+}
+_ORIGINAL = tint(ORIGINAL, "the original")
+
+
+def _odds(params: Params, result: Result) -> str:
+    log_odds, twin = result.log_posterior_ratio, tint(TWIN, f"the {twin_name(params)}")
+    if abs(log_odds) < 0.005:
+        return f"{twin} is just as likely as {_ORIGINAL}"
+    winner, loser = (twin, _ORIGINAL) if log_odds > 0 else (_ORIGINAL, twin)
+    return f"{winner} is {scientific(abs(log_odds), 3 if abs(log_odds) < 0.1 else 2)} times as likely as {loser}"
+
+
+def _conditions(params: Params) -> str:
+    """The bias is conditional, so every view says on what."""
+    light = "flat" if params.light_prior == "flat" else "Gaussian"
+    shape = (
+        "there is no shape prior"
+        if params.shape_prior == "none"
+        else "the shape prior is log-normal"
+    )
+    return f"This holds when the light prior is {light}, {shape}, and {_HELD[params.convention]}."
+
+
+def _objects(params: Params, result: Result) -> Figure:
+    plots = [
+        *pictures.solid_plots(params, result),
+        *pictures.image_plots(params, result),
+        pictures.light_dial(result),
+        evidence.fitting_lights(params, result),
+    ]
+    same = "The same image" if params.lights == 1 else f"The same {params.lights} images"
+    headline = f"{same}, {'and' if abs(result.log_posterior_ratio) < 0.005 else 'yet'} {_odds(params, result)}."
+    note = f"{_conditions(params)} Each region holds 95% of the lights that fit."
+    return Figure(
+        headline,
+        plots,
+        ("original image light", "twin twin-image fitting-y"),
+        (1, 1, 1.1),
+        note=note,
+    )
+
+
+def _nudge(params: Params, result: Result) -> Figure:
+    changes = pictures.image_changes(params, result)
+    first, second = (math.sqrt(np.mean(change**2)) for change in changes)
+    twin = tint(TWIN, f"the {twin_name(params)}")
+    if math.isclose(first, second, rel_tol=0.01):
+        headline = f"This nudge changes the images of {_ORIGINAL} and {twin} equally."
+    else:
+        touchy, tolerant = (_ORIGINAL, twin) if first > second else (twin, _ORIGINAL)
+        ratio = significant(max(first, second) / min(first, second), 2)
+        headline = f"The same nudge of the light changes the image of {touchy} {ratio} times as much, so {tolerant} tolerates more lights."
+    plots = [
+        *pictures.change_plots(result, changes, params.nudge),
+        evidence.fitting_lights(params, result, "y"),
+        evidence.fitting_lights(params, result, "z"),
+    ]
+    rows = ("nudged change fitting-y", "twin-nudged twin-change fitting-z")
+    note = f"Changes are compared by root mean square. Each region holds 95% of the lights that fit, when {_HELD[params.convention]}."
+    return Figure(headline, plots, rows, (1, 1, 1.1), note=note)
+
+
+def _evidence(params: Params, result: Result) -> Figure:
+    plots = [evidence.evidence_plot(params, result), *pictures.solid_plots(params, result)]
+    best, lams = result.preferred_lam, result.curves.lams
+    edges = {
+        None: "No depth is preferred",
+        lams[0]: "The flatter the better",
+        lams[-1]: "The deeper the better",
+    }
+    verdict = edges.get(best) or f"The best depth is $λ$ = {fixed(best or 0)}"
+    headline, note = (
+        f"{tint(Role.EXACT, verdict)}: at $λ$ = {params.lam:g}, {_odds(params, result)}.",
+        _conditions(params),
+    )
+    if params.light_prior != "flat" and params.shadows != "none":
+        note += " The formula leaves out pixels in shadow."
+    if not params.check:
+        return Figure(headline, plots, ("original evidence", "twin evidence"), (1, 2.4), note=note)
+    if result.check_deviation is not None:
+        points = counted(len(result.checks), "sampled point")
+        headline += (
+            f" The law is within {fixed(result.check_deviation, 1)} standard errors of {points}."
+        )
+    note += (
+        f" Each point draws {CHECK_DRAWS:,} lights for each image, near the best one, at "
+        f"{CHECK_SIZE} × {CHECK_SIZE} pixels with the noise scaled to match."
+    )
+    rows = ("original evidence", "twin evidence", "twin check")
+    return Figure(headline, [*plots, evidence.check_plot(result)], rows, (1, 2.4), (3, 1, 2), note)
+
+
+def draw(params: Params, result: Result) -> Figure:
+    return {"objects": _objects, "nudge": _nudge, "evidence": _evidence}[params.view](
+        params, result
+    )

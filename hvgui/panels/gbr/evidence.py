@@ -1,0 +1,153 @@
+"""Plots of the evidence: the lights that fit, the law against λ, and the sampled check."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.numerals import fixed
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Rule,
+    Text,
+    round_limits,
+)
+from hvgui.figure.geometry import ellipse
+from hvgui.inference import gbr
+from hvgui.panels.gbr.objects import light_fits
+from hvgui.panels.gbr.params import LAMBDAS, Params
+from hvgui.panels.gbr.pictures import ORIGINAL, TWIN
+from hvgui.panels.gbr.solve import Result
+
+_RADIUS_95 = 2.795  # holds 95% of a 3-D Gaussian
+_LAMBDA = Axis("depth $λ$ of the twin", *LAMBDAS, log=True)
+_DEEPEST_DROP = 12.0
+
+
+def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
+    """Each object's region of lights, about its own best one, seen along the third axis."""
+    fit, matrix = (
+        light_fits(result.family.staging)[0],
+        result.family.matrices(np.array([params.lam]))[0],
+    )
+    pair = np.ix_(*[[0, "xyz".index(second)]] * 2)
+    outlines = [
+        ellipse((0, 0), each.posterior(params.sigma)[1][pair], _RADIUS_95)
+        for each in (fit, fit.transformed(matrix))
+    ]
+    marks = [
+        Region("twin", *outlines[1], role=TWIN, opacity=0.3, label="twin"),
+        Region(
+            "original", *outlines[0], role=ORIGINAL, opacity=0.55, dash="dashed", label="original"
+        ),
+    ]
+    reach = max(2.6 * np.abs(outlines[0]).max(), 1.15 * np.abs(outlines[1]).max())
+    x, y = (Axis(f"change of $s_{axis}$", -reach, reach) for axis in ("x", second))
+    return Plot(f"fitting-{second}", "Lights that fit the image", x, y, marks, equal=True)
+
+
+def evidence_plot(params: Params, result: Result) -> Plot:
+    curves = result.curves
+    lams, total = curves.lams, curves.volume + curves.light + curves.shape
+    terms = [("volume", curves.volume, Role.APPROXIMATE, "volume of lights that fit")]
+    if params.light_prior != "flat":
+        terms.append(("light-prior", curves.light, Role.RIVAL, "light prior"))
+    if params.shape_prior != "none":
+        terms.append(("shape-prior", curves.shape, Role.REFINED, "shape prior"))
+    marks: list[Mark] = [
+        Rule("even", y=0, role=Role.MUTED, weight="hair"),
+        Rule("lam-line", x=params.lam, role=TWIN, weight="thin"),
+        Curve(
+            "total",
+            lams,
+            total,
+            role=Role.EXACT,
+            weight="bold",
+            label="total" if terms[1:] else terms[0][3],
+        ),
+        *(
+            Curve(key, lams, values, role=role, label=label)
+            for key, values, role, label in terms
+            if terms[1:]
+        ),
+    ]
+    if params.any_scale:
+        free = gbr.log_ratio_any_scale(result.original.lights, lams, params.mu, params.nu)
+        marks.append(Curve("any-scale", lams, free, label="scale integrated out"))
+    if params.check:
+        points = np.array(
+            [(point.lam, point.sampled, point.error) for point in result.checks]
+        ).reshape(-1, 3)
+        marks.append(
+            Points(
+                "sampled",
+                points[:, 0],
+                points[:, 1],
+                hollow=True,
+                error=points[:, 2],
+                label="sampled",
+            )
+        )
+    highest = max(total.max(), curves.volume.max(), 1.0)
+    lowest = min(max(total.min(), -_DEEPEST_DROP * params.lights), result.log_posterior_ratio, -1.0)
+    margin = 0.12 * (highest - lowest)
+    y = Axis(
+        "log odds, twin against original", *round_limits(lowest - margin, highest + margin, 20)
+    )
+    if curves.best is not None:
+        peak = float(np.interp(math.log(curves.best), np.log(lams), total))
+        edge = {lams[0]: "best: as flat as can be", lams[-1]: "best: as deep as can be"}
+        words = edge.get(curves.best, f"best $λ$ = {fixed(curves.best)}")
+        marks += [
+            Points("best", curves.best, peak, 1.0, "star", role=Role.EXACT),
+            Text("best-label", curves.best, peak, words, gap=0.7, role=Role.EXACT, bold=True),
+        ]
+    marks += [
+        Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
+        Text("original-label", 1, 0, "original", "below", role=ORIGINAL, gap=0.6),
+        Text(
+            "twin-label",
+            params.lam,
+            result.log_posterior_ratio,
+            "twin",
+            "below",
+            role=TWIN,
+            gap=0.7,
+        ),
+        Handle(
+            "lam",
+            params.lam,
+            result.log_posterior_ratio,
+            "x",
+            ("lam",),
+            "Drag the depth",
+            spans=True,
+            role=TWIN,
+        ),
+    ]
+    return Plot("evidence", "The evidence for each depth", _LAMBDA, y, marks)
+
+
+def check_plot(result: Result) -> Plot:
+    """The check magnified: its error bars are too short to see on the curve."""
+    lams = [point.lam for point in result.checks]
+    gaps = np.array([point.sampled - point.law for point in result.checks])
+    errors = np.array([point.error for point in result.checks])
+    marks = [
+        Rule("law", y=0, role=Role.EXACT),
+        Points("gaps", lams, gaps, hollow=True, error=errors),
+    ]
+    reach = round_limits(0, float((np.abs(gaps) + 1.5 * errors).max(initial=0.04)), 2)[1]
+    return Plot(
+        "check",
+        "Sampled minus the law, with standard errors",
+        _LAMBDA,
+        Axis("gap", -reach, reach),
+        marks,
+    )

@@ -1,0 +1,171 @@
+"""The bas-relief panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+LAMBDAS = (0.1, 4.0)
+CONVENTIONS = {
+    "frontal-albedo": "Albedo facing the viewer",
+    "det-lambda": "det G = λ",
+    "light-volume": "Volume of light space",
+    "sideways-light": "Sideways part of the light",
+    "mean-albedo": "Mean albedo",
+}
+
+
+def _evidence(params: "Params") -> bool:
+    return params.view == "evidence"
+
+
+def _pictures(params: "Params") -> bool:
+    return params.view != "evidence"
+
+
+def _nudge(params: "Params") -> bool:
+    return params.view == "nudge"
+
+
+def _solid(params: "Params") -> bool:
+    return params.view != "nudge"
+
+
+def _shape_prior(params: "Params") -> bool:
+    return params.shape_prior != "none"
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {
+            "objects": "Objects and images",
+            "nudge": "A nudge of the light",
+            "evidence": "Evidence against depth",
+        },
+        "Show",
+        "Which pictures to show.",
+        main=True,
+    )
+    lam: float = declare.number(
+        0.5, LAMBDAS, "Depth $λ$", "The twin's heights are λz + μx + νy.", "log", main=True
+    )
+    mu: float = declare.number(
+        0, (-1, 1), "Shear $μ$", "The plane added along x.", main=lambda p: p.view == "objects"
+    )
+    nu: float = declare.number(
+        0, (-1, 1), "Shear $ν$", "The plane added along y.", main=lambda p: p.view == "objects"
+    )
+    nudge: float = declare.number(
+        0.15,
+        (0.01, 0.5),
+        "Size of the nudge",
+        "The length of the vector added to both lights.",
+        when=_nudge,
+        main=True,
+    )
+    nudge_direction: str = declare.choice(
+        {"x": "Sideways", "y": "Upward", "z": "Towards the viewer"},
+        "Direction of the nudge",
+        "The axis along which both lights are nudged.",
+        when=_nudge,
+        main=True,
+    )
+    shape: str = declare.choice(
+        {"face": "Face", "bumps": "Two bumps", "dome": "Dome", "ripples": "Ripples"},
+        "Shape",
+        "The original object.",
+        main=_pictures,
+    )
+    shadows: str = declare.choice(
+        {"none": "None", "attached": "Attached", "cast": "Attached and cast"},
+        "Shadows",
+        "With none, a facet that faces away from the light has negative intensity.",
+        default="attached",
+        main=_pictures,
+    )
+    convention: str = declare.choice(
+        CONVENTIONS,
+        "Held fixed",
+        "What sets the free scale of G, and so how lights are counted.",
+        main=_evidence,
+    )
+    light_prior: str = declare.choice(
+        {"flat": "Flat", "gaussian": "Gaussian"},
+        "Prior on the light",
+        "What is assumed about each light vector.",
+        main=_evidence,
+    )
+    tau: float = declare.number(
+        3**-0.5,
+        (0.1, 5),
+        "Its spread $τ$",
+        "The standard deviation of each component of a light.",
+        "log",
+        when=lambda p: p.light_prior == "gaussian",
+    )
+    shape_prior: str = declare.choice(
+        {"none": "None", "log-normal": "Log-normal in λ"},
+        "Prior on the shape",
+        "What is assumed about the depth.",
+        main=_evidence,
+    )
+    lam0: float = declare.number(
+        1,
+        LAMBDAS,
+        "Expected depth $λ_0$",
+        "The centre of the shape prior.",
+        "log",
+        when=_shape_prior,
+    )
+    width: float = declare.number(
+        0.3,
+        (0.05, 2),
+        "Its spread $w$",
+        "The standard deviation of ln λ.",
+        "log",
+        when=_shape_prior,
+    )
+    lights: int = declare.integer(
+        1,
+        (1, 16),
+        "Lights $M$",
+        "One image each: the first light at the handle, the rest evenly spaced in azimuth.",
+    )
+    slant: float = declare.number(
+        50, (0, 85), "Slant of the light", "Degrees from the line of sight."
+    )
+    azimuth: float = declare.number(
+        30, (-180, 180), "Azimuth of the light", "Degrees from +x towards +y."
+    )
+    sigma: float = declare.number(
+        0.1,
+        (0.02, 1),
+        "Noise $σ$",
+        "The standard deviation of the noise on a pixel.",
+        "log",
+        when=lambda p: _pictures(p) or p.light_prior == "gaussian",
+    )
+    check: bool = declare.flag(
+        False,
+        "Check by sampling",
+        "Integrate over the light numerically, shadows and all.",
+        when=_evidence,
+        main=True,
+    )
+    any_scale: bool = declare.flag(
+        False,
+        "Integrate out the scale too",
+        "Add the curve that needs no convention, from a Gaussian light prior.",
+        when=_evidence,
+    )
+    seed: int = declare.seed(when=lambda p: _evidence(p) and p.check)
+    yaw: float = declare.number(
+        52, (-85, 85), "Turn the objects", "Degrees to the right, in the 3-D views.", when=_solid
+    )
+    pitch: float = declare.number(
+        0, (-85, 85), "Tip the objects", "Degrees upward, in the 3-D views.", when=_solid
+    )
+
+    @property
+    def light_spread(self) -> float | None:
+        return self.tau if self.light_prior == "gaussian" else None

@@ -1,0 +1,87 @@
+"""The objects, as formulas for height and albedo over [−1, 1]²."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+
+
+def _blob(
+    x: Floats, y: Floats, at: tuple[float, float], size: tuple[float, float], power: float = 1
+) -> Floats:
+    """1 at the centre and 1/e at `size` from it. A higher power gives a flatter top."""
+    return np.exp(-((((x - at[0]) / size[0]) ** 2 + ((y - at[1]) / size[1]) ** 2) ** power))
+
+
+def _step(value: Floats, softness: float) -> Floats:
+    """From 0 to 1 as the value passes zero."""
+    return (1 + np.tanh(value / softness)) / 2
+
+
+def _dome(inside: Floats, softness: float = 0.02) -> Floats:
+    """The square root of what is inside, with a small fillet where it meets the ground."""
+    return np.sqrt(softness * np.logaddexp(0, inside / softness))
+
+
+def _nose(side: Floats, y: Floats) -> Floats:
+    down = np.clip((0.17 - y) / 0.38, 0, 1)
+    bridge = (0.025 + 0.17 * down**1.25) * np.exp(-((side / (0.055 + 0.035 * down)) ** 2))
+    wings = 0.075 * _blob(side, y, (0.095, -0.225), (0.052, 0.052), 1.5)
+    nose: Floats = bridge * _step(y + 0.255, 0.035) * _step(0.26 - y, 0.08) + wings
+    return nose
+
+
+def _face(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    side = np.abs(x)
+    half_width = 0.64 - 0.13 * np.clip(-y, 0, 1) ** 1.7  # the jaw tapers
+    inside = 1 - (side / half_width) ** 2 - np.abs(y / 0.88) ** 2.5
+    brow_y = y + 2.2 * (side - 0.28) ** 2  # brows arch
+    mouth_y = y - 0.75 * side**2  # and the mouth smiles
+    eye = _step(0.043 * (1 - ((side - 0.245) / 0.115) ** 2) - np.abs(y - 0.105), 0.007)
+    lids = _step(0.056 * (1 - ((side - 0.248) / 0.13) ** 2) - np.abs(y - 0.111), 0.008)
+    upper_lip = _blob(side, mouth_y, (0.035, -0.415), (0.135, 0.03))
+    lower_lip = _blob(side, mouth_y, (0, -0.49), (0.135, 0.04))
+    hairline = y - 0.6 + 1.25 * side**2.6 + 0.05 * np.sin(4 * x + 0.6)
+    hair = _step(hairline, 0.015) * _step(y - 0.08, 0.04) * _step(inside + 0.06, 0.03)
+    features = (
+        _nose(side, y)
+        + 0.035 * _blob(side, brow_y, (0.25, 0.27), (0.2, 0.07))
+        - 0.085 * _blob(side, y, (0.225, 0.115), (0.16, 0.1))
+        + 0.05 * _blob(side, y, (0.245, 0.105), (0.095, 0.062))
+        + 0.045 * _blob(side, y, (0.32, -0.16), (0.17, 0.17))
+        + 0.04 * _blob(side, y, (0, -0.44), (0.22, 0.17))
+        + 0.045 * upper_lip
+        + 0.05 * lower_lip
+        - 0.02 * _blob(side, mouth_y, (0, -0.45), (0.19, 0.014), 1.5)
+        + 0.085 * _blob(side, y, (0, -0.7), (0.17, 0.11))
+        + hair * (0.035 + 0.004 * np.sin(42 * np.arctan2(x - 0.12, y + 0.25)))
+    )
+    ears = 0.14 * _blob(side, y, (0.66, -0.02), (0.062, 0.15), 2) - 0.05 * _blob(
+        side, y, (0.66, -0.03), (0.03, 0.08)
+    )
+    heights = 0.56 * _dome(inside) + features * _step(inside, 0.08) + ears
+    stains = (
+        0.6 * hair,
+        0.66 * _blob(side, brow_y, (0.26, 0.255), (0.135, 0.026), 2),
+        0.6 * (lids - eye).clip(0),
+        0.8 * eye * _blob(side, y, (0.245, 0.11), (0.044, 0.044), 4),
+        0.32 * _step(upper_lip + lower_lip - 0.42, 0.12),
+        0.55 * _blob(side, mouth_y, (0, -0.45), (0.18, 0.011), 2),
+        0.55 * _blob(side, y, (0.06, -0.268), (0.032, 0.014), 2),
+        0.35 * (1 - _step(heights - 0.03, 0.015)),  # the backdrop
+    )
+    return heights, np.prod([1 - stain for stain in stains], axis=0)
+
+
+def shape(name: str, size: int) -> tuple[Floats, Floats]:
+    """Heights and albedo, each (size, size)."""
+    x, y = np.meshgrid(np.linspace(-1, 1, size), np.linspace(-1, 1, size))
+    if name == "face":
+        return _face(x, y)
+    radius = np.hypot(x, y)
+    heights = {
+        "bumps": 0.6 * np.exp(-((x + 0.25) ** 2 + (y + 0.1) ** 2) / 0.18)
+        + 0.35 * np.exp(-((x - 0.45) ** 2 + (y - 0.35) ** 2) / 0.08),
+        "dome": 0.7 * _dome(1 - (radius / 0.75) ** 2),
+        "ripples": 0.2 * (1 + np.cos(11 * radius)) * np.exp(-2.2 * radius**2),
+    }[name]
+    return heights, np.ones_like(heights)

@@ -1,0 +1,38 @@
+"""Laplace's method: evidence is a peak's height times its width, most of the time."""
+
+from hvgui.model import Panel, Preset
+from hvgui.panels.laplace.draw import draw
+from hvgui.panels.laplace.params import Params
+from hvgui.panels.laplace.solve import Result, solve
+
+_TWO_PEAKS = {"integrand": "two-peaks", "alpha": 5}
+
+PANEL = Panel(
+    id="laplace",
+    title="Laplace",
+    topic="Integrating out",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    presets=(
+        Preset("skewed", "One Gaussian for a skewed peak"),
+        Preset("correction", "The correction term", {"alpha": 10, "correction": True}),
+        Preset("whole", "Fit the whole integrand", {"correction": True, "whole": True}),
+        Preset("stirling", "Stirling's formula", {"integrand": "stirling", "correction": True}),
+        Preset("one-of-two", "Two peaks, one Gaussian", _TWO_PEAKS | {"gaussians": "one"}),
+        Preset("two-peaks", "Two peaks, two Gaussians", _TWO_PEAKS),
+        Preset("overlap", "Failure: the peaks overlap", _TWO_PEAKS | {"alpha": 0.05}),
+        Preset("merging", "Failure: the peaks merge", _TWO_PEAKS | {"offset": 0.2}),
+        Preset("flat-top", "Failure: a flat top", {"integrand": "flat-top", "alpha": 4}),
+        Preset(
+            "negative",
+            "Failure: a negative estimate",
+            {"alpha": 0.5, "g_mean": 0.5, "g_sd": 0.7, "correction": True},
+        ),
+        Preset("ring", "A point on a ring", {"integrand": "ring"}),
+        Preset(
+            "generic-viewpoint", "The generic-viewpoint term", {"integrand": "ring", "sigma": 0.45}
+        ),
+    ),
+)

@@ -1,0 +1,137 @@
+"""The main picture: the integrand, with the fitted Gaussians over it."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure import Axis, Band, Curve, Handle, Mark, Plot, Role, Text, round_limits
+from hvgui.inference.laplace import Peak
+from hvgui.panels.laplace.params import Params
+from hvgui.panels.laplace.solve import Result
+
+_TITLES = {
+    "skewed": "$g(z) exp α(z - e^z)$",
+    "stirling": "$exp α(z - e^z)$",
+    "two-peaks": "$exp(-α(z^2 - d^2)^2)$",
+    "flat-top": "$exp(-αz^4)$",
+    "ring": "$p(x | s, h) p(h)$",
+}
+_WIDEST = 24.0
+
+
+def drawn_peaks(params: Params, result: Result) -> tuple[Peak, ...]:
+    return result.peaks[-1:] if params.gaussians == "one" else result.peaks
+
+
+def _samples(result: Result) -> Floats:
+    """Fine near each peak, and reaching far enough for whatever view a drag is holding."""
+    widths = [fit.curvature**-0.5 for fit in result.whole_peaks]
+    width = min([*widths, result.alpha**-0.25])
+    offsets = 2 * width * np.sinh(np.linspace(-1, 1, 141) * math.asinh(_WIDEST / width / 2))
+    places = result.integrand.whole_maxima(result.alpha)
+    return np.unique(np.add.outer(places, offsets))
+
+
+def _gaussians(
+    key: str, fits: tuple[Peak, ...], log_top: float, role: Role, label: str
+) -> list[Mark]:
+    marks: list[Mark] = []
+    for index, fit in enumerate(fits):
+        z = fit.place + np.linspace(-4, 4, 101) / math.sqrt(fit.curvature)
+        y = np.exp(fit.log_value(z) - log_top)
+        marks.append(Curve(f"{key}-{index}", z, y, role=role, label="" if index else label))
+    return marks
+
+
+def _z_axis(params: Params, result: Result, z: Floats, y: Floats) -> Axis:
+    if params.integrand == "ring":
+        return Axis(
+            "hidden angle $h$",
+            -math.pi,
+            math.pi,
+            ticks=((-math.pi, "$-π$"), (0, "0"), (math.pi, "$π$")),
+        )
+    shown = list(z[y > 0.01][[0, -1]])
+    span = shown[1] - shown[0]
+    for fit in drawn_peaks(params, result):
+        reach = min(3.2 / math.sqrt(fit.curvature), span)
+        shown += [fit.place - reach, fit.place + reach]
+    if params.integrand == "skewed":
+        shown.append(params.g_mean)
+    return Axis(
+        "hidden variable $z$", *round_limits(min(shown) - 0.1 * span, max(shown) + 0.1 * span, 20)
+    )
+
+
+def integrand_plot(params: Params, result: Result) -> Plot:
+    z = _samples(result)
+    if params.integrand == "ring":
+        z = z[np.abs(z) < 1.2 * math.pi]
+    log_y = result.integrand.log_value(z, result.alpha)
+    log_top = float(log_y.max())
+    y = np.exp(log_y - log_top)
+    marks: list[Mark] = [
+        Band("area", z, 0, y, role=Role.EXACT),
+        Curve("integrand", z, y, role=Role.EXACT, weight="bold", label="exact"),
+        *_gaussians(
+            "laplace", drawn_peaks(params, result), log_top, Role.APPROXIMATE, "Laplace's Gaussian"
+        ),
+    ]
+    if params.integrand == "skewed":
+        if params.whole:
+            marks += _gaussians(
+                "whole", result.whole_peaks, log_top, Role.RIVAL, "fitted to the whole"
+            )
+        spread, height = np.linspace(-4, 4, 61), 0.3
+        marks += [
+            Curve(
+                "g",
+                params.g_mean + params.g_sd * spread,
+                height * np.exp(-(spread**2) / 2),
+                role=Role.MUTED,
+                weight="thin",
+            ),
+            Text(
+                "g-label",
+                params.g_mean,
+                height,
+                "$g(z)$, not to scale",
+                role=Role.MUTED,
+                size=0.8,
+                gap=0.7,
+            ),
+            Handle("g-mean", params.g_mean, height, "x", ("g_mean",), "Drag g", role=Role.MUTED),
+        ]
+    if params.integrand == "two-peaks":
+        marks.append(
+            Handle(
+                "offset",
+                params.offset,
+                1,
+                "x",
+                ("offset",),
+                "Drag the peaks together",
+                role=Role.EXACT,
+            )
+        )
+    if not result.peaks:
+        marks.append(
+            Text(
+                "failure",
+                0,
+                1,
+                "$h″ = 0$ here: no Gaussian fits",
+                role=Role.APPROXIMATE,
+                size=1,
+                gap=0.8,
+            )
+        )
+    title = f"The integrand {_TITLES[params.integrand]}"
+    return Plot(
+        "integrand",
+        title,
+        _z_axis(params, result, z, y),
+        Axis("relative to its peak", 0, 1.15),
+        marks,
+    )

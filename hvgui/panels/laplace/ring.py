@@ -1,0 +1,101 @@
+"""The ring: how tolerance of the hidden angle changes the preferred radius."""
+
+import numpy as np
+
+from hvgui.base.numerals import fixed, percent
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Rule,
+    Text,
+    series,
+    tint,
+)
+from hvgui.figure.geometry import circle
+from hvgui.inference.laplace import ring_log_evidence
+from hvgui.inference.numerics import peaks
+from hvgui.panels.laplace.integrand import integrand_plot
+from hvgui.panels.laplace.params import Params
+from hvgui.panels.laplace.solve import Result, relative_error
+
+_RADII = np.linspace(0.004, 2.2, 240)
+_RING = series(2)
+
+
+def _geometry(params: Params) -> Plot:
+    s, distance = params.s, params.distance
+    angles = np.linspace(-1, 1, 41) * min(params.sigma / np.sqrt(distance * s), np.pi)
+    marks = [
+        Region("noise", *circle(distance, 0, params.sigma), role=Role.MUTED, weight="thin"),
+        Curve("ring", *circle(0, 0, s), role=_RING),
+        Curve(
+            "tolerance",
+            s * np.cos(angles),
+            s * np.sin(angles),
+            role=Role.EXACT,
+            weight="heavy",
+            label="angles that fit",
+        ),
+        Points("centre", 0, 0, 0.5, "cross", role=Role.MUTED),
+        Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=0.6),
+        Text("s-label", 0, s, "radius $s$", "left", role=_RING, gap=0.9),
+        Handle("radius", 0, s, "y", ("s",), "Drag the radius", role=_RING),
+        Handle("observation", distance, 0, "x", ("distance",), "Drag the observation"),
+    ]
+    reach = max(1.3, 1.15 * s)
+    x, y = Axis("", -reach, max(reach, distance + params.sigma + 0.2)), Axis("", -reach, reach)
+    return Plot("ring", "$x$ is a noisy point of a ring", x, y, marks, axes=False, equal=True)
+
+
+def _evidence(params: Params, result: Result, best: float) -> Plot:
+    exact, laplace, fit = np.exp(ring_log_evidence(_RADII, params.distance, params.sigma))
+    top = 1.25 * max(exact.max(), fit.max())
+    marks: list[Mark] = [
+        Rule("s-line", x=params.s, role=_RING, weight="thin"),
+        Curve("exact", _RADII, exact, role=Role.EXACT, weight="bold", label="exact"),
+        Curve("laplace", _RADII, laplace, role=Role.APPROXIMATE, label="Laplace: fit × tolerance"),
+        Curve("fit", _RADII, fit, role=Role.RIVAL, label="fit only"),
+        Points("exact-best", best, exact.max() + 0.05 * top, 0.7, "down", role=Role.EXACT),
+        Points("fit-best", params.distance, fit.max() + 0.05 * top, 0.7, "down", role=Role.RIVAL),
+        Handle(
+            "s",
+            params.s,
+            float(np.exp(result.log_exact)),
+            "x",
+            ("s",),
+            "Drag the radius",
+            spans=True,
+            role=_RING,
+        ),
+    ]
+    x, y = Axis("radius $s$", 0, _RADII[-1]), Axis("$p(x | s)$", 0, top)
+    return Plot("evidence", "The evidence for each radius", x, y, marks)
+
+
+def draw_ring(params: Params, result: Result) -> Figure:
+    radii = np.r_[1e-9, _RADII]
+    best = float(
+        peaks(lambda s: ring_log_evidence(s, params.distance, params.sigma)[0], radii)[0][0]
+    )
+    error = relative_error(result, "log_laplace")
+    headline = (
+        f"{tint(Role.RIVAL, f'Fit alone prefers $s$ = {fixed(params.distance)}')}, but "
+        f"{tint(Role.EXACT, f'the evidence prefers {fixed(best)}')}: a smaller ring tolerates more angles. "
+        + tint(
+            Role.APPROXIMATE,
+            f"Here Laplace is {percent(abs(error))} too {'high' if error > 0 else 'low'}.",
+        )
+    )
+    note = (
+        "Tolerance is the generic-viewpoint term $√(2π/C)$, with curvature $C = Rs/σ^2$. "
+        "As $s$ → 0 the curvature vanishes, and Laplace diverges."
+    )
+    plots = [_evidence(params, result, best), _geometry(params), integrand_plot(params, result)]
+    return Figure(headline, plots, ("evidence ring", "evidence integrand"), (1.45, 1), note=note)

@@ -1,0 +1,47 @@
+"""Phase space: maximising sees a ridge's height, and integrating sees its width too."""
+
+from hvgui.model import Gesture, Panel, Preset, move_handle, nearest_values
+from hvgui.panels.phase_space.draw import draw
+from hvgui.panels.phase_space.params import Params
+from hvgui.panels.phase_space.solve import Result, solve
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    match gesture.mark, gesture.position:
+        case "ridge-handle", (s, h):
+            return nearest_values(params, x=s * h)
+        case "window-width", (s,):
+            return nearest_values(params, window_s=s - params.probe_s)
+        case "window-height", (h,):
+            return nearest_values(params, window_h=h - params.probe_h)
+    return move_handle(params, gesture)
+
+
+_TWO_PEAKS = {"prior": "two-gaussians", "sigma": 0.15, "tau": 0.15}
+
+PANEL = Panel(
+    id="phase-space",
+    title="Phase space",
+    topic="Integrating out",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    presets=(
+        Preset("flat", "Equal height, unequal area"),
+        Preset(
+            "far-ridge", "The ridge at x = 10", {"x": 10, "sigma": 1, "slice_a": 1.5, "slice_b": 6}
+        ),
+        Preset("box", "A box prior tames the pole", {"prior": "box"}),
+        Preset("two-peaks", "Two peaks: maximising ties", _TWO_PEAKS),
+        Preset("disagree", "The two answers disagree", _TWO_PEAKS | {"w1": 0.6}),
+        Preset("merged", "Too much noise: one peak", _TWO_PEAKS | {"sigma": 0.5, "tau": 0.5}),
+        Preset("local-mass", "Local mass: a round window", {"local_mass": True}),
+        Preset(
+            "tall-window",
+            "Local mass: a tall window",
+            {"local_mass": True, "window_s": 0.1, "window_h": 0.4},
+        ),
+    ),
+)

@@ -1,0 +1,116 @@
+"""The phase-space panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+
+def _two_peaks(params: "Params") -> bool:
+    return params.prior == "two-gaussians"
+
+
+def _window(params: "Params") -> bool:
+    return params.local_mass
+
+
+def _slices(params: "Params") -> bool:
+    return not params.local_mass
+
+
+def _flat(params: "Params") -> bool:
+    return params.prior == "flat"
+
+
+@dataclass(frozen=True)
+class Params:
+    prior: str = declare.choice(
+        {"flat": "Flat", "box": "Box", "two-gaussians": "Two Gaussians"},
+        "Prior on $h$",
+        "What is assumed about the hidden h.",
+        main=True,
+    )
+    x: float = declare.number(
+        1, (-4, 12), "Observation $x$", "The measured value of s·h.", main=True
+    )
+    sigma: float = declare.number(
+        0.2, (0.01, 2), "Noise $σ$", "The standard deviation of the noise on x.", "log", main=True
+    )
+    box_high: float = declare.number(
+        4,
+        (0.5, 12),
+        "Top of the box",
+        "h is uniform from 0 to here.",
+        when=lambda p: p.prior == "box",
+        main=True,
+    )
+    w1: float = declare.number(
+        0.5,
+        (0, 1),
+        "Weight $w_1$",
+        "The prior probability of the peak at h1.",
+        when=_two_peaks,
+        main=True,
+    )
+    tau: float = declare.number(
+        0.15,
+        (0.01, 2),
+        "Peak width $τ$",
+        "The standard deviation of each peak of the prior.",
+        "log",
+        when=_two_peaks,
+        main=True,
+    )
+    h1: float = declare.number(
+        0.5, (-4, 12), "Peak $h_1$", "The prior's first peak.", when=_two_peaks
+    )
+    h2: float = declare.number(
+        2, (-4, 12), "Peak $h_2$", "The prior's second peak.", when=_two_peaks
+    )
+    slice_a: float = declare.number(
+        0.5,
+        (0.05, 14),
+        "Slice A at $s$",
+        "Where the first slice cuts the ridge.",
+        "square",
+        when=_slices,
+        main=_flat,
+    )
+    slice_b: float = declare.number(
+        2,
+        (0.05, 14),
+        "Slice B at $s$",
+        "Where the second slice cuts the ridge.",
+        "square",
+        when=_slices,
+        main=_flat,
+    )
+    local_mass: bool = declare.flag(
+        False,
+        "Local-mass estimate",
+        "Reward an estimate of (s, h) through a Gaussian window.",
+        main=_window,
+    )
+    window_s: float = declare.number(
+        0.2,
+        (0.03, 1.5),
+        "Window width $w_s$",
+        "The window's standard deviation along s.",
+        "log",
+        when=_window,
+        main=True,
+    )
+    window_h: float = declare.number(
+        0.2,
+        (0.03, 1.5),
+        "Window height $w_h$",
+        "The window's standard deviation along h.",
+        "log",
+        when=_window,
+        main=True,
+    )
+    probe_s: float = declare.number(
+        2.5, (0, 14), "Your window at $s$", "Where your own window sits along s.", when=_window
+    )
+    probe_h: float = declare.number(
+        0.4, (-8, 14), "Your window at $h$", "Where your own window sits along h.", when=_window
+    )

@@ -1,0 +1,82 @@
+"""Visual search: an ideal observer, with no limit on attention, still errs as we do."""
+
+from dataclasses import replace
+
+from hvgui.model import Action, Gesture, Panel, Preset, move_handle, nearest_values, with_values
+from hvgui.panels.search.draw import draw
+from hvgui.panels.search.features import HALF_HEIGHT_SDS
+from hvgui.panels.search.params import Params
+from hvgui.panels.search.solve import Result, solve
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    match gesture.mark, gesture.position:
+        case "target-width", (x,):
+            return nearest_values(params, target_sd=(x - params.target_mean) / HALF_HEIGHT_SDS)
+        case "distractor-width", (x,):
+            return nearest_values(params, distractor_sd=-x / HALF_HEIGHT_SDS)
+        case "target-place", (x, y):
+            return nearest_values(params, target_mean=(x + y) / 2)
+    return move_handle(params, gesture)
+
+
+def _new_display(params: Params) -> Params:
+    return replace(params, seed=(params.seed + 1) % 2**32)
+
+
+def _swap(params: Params) -> Params:
+    if params.stimulus == "symbols":
+        return replace(params, odd_one="mixed" if params.odd_one == "plain" else "plain")
+    return with_values(
+        params,
+        target_mean=0 - params.target_mean,
+        target_sd=params.distractor_sd,
+        distractor_sd=params.target_sd,
+    )
+
+
+_SHIFTED = {"target_mean": 2, "target_sd": 1, "both_ways": False}
+
+PANEL = Panel(
+    id="search",
+    title="Visual search",
+    topic="Deciding",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    actions=(
+        Action("New display", _new_display),
+        Action("Swap roles", _swap, when=lambda params: params.one_feature),
+    ),
+    presets=(
+        Preset("asymmetry", "Search is asymmetric"),
+        Preset("set-size", "Errors grow with set size", _SHIFTED),
+        Preset("2afc", "Which of two displays?", _SHIFTED | {"task": "2afc"}),
+        Preset("localise", "Where is the target?", _SHIFTED | {"task": "localise"}),
+        Preset(
+            "detect-localise", "Is it there, and where?", _SHIFTED | {"task": "detect-localise"}
+        ),
+        Preset("all-tasks", "The four tasks together", _SHIFTED | {"task": "all"}),
+        Preset("sum-against-max", "Sum rule against max rule", _SHIFTED | {"max_rule": "best"}),
+        Preset(
+            "widest-gap",
+            "Where summing gains most",
+            {"target_sd": 1, "distractor_sd": 3, "both_ways": False, "max_rule": "best"},
+        ),
+        Preset("symbols", "Two symbols", {"stimulus": "symbols"}),
+        Preset("outliers", "Several outliers", _SHIFTED | {"outliers": "exactly", "set_size": 16}),
+        Preset(
+            "redundant",
+            "Two redundant features",
+            _SHIFTED | {"stimulus": "redundant", "task": "localise"},
+        ),
+        Preset(
+            "conjunction",
+            "A conjunction of features",
+            _SHIFTED | {"stimulus": "conjunction", "task": "localise"},
+        ),
+        Preset("simulation", "Check by simulation", {"simulate": True}),
+    ),
+)

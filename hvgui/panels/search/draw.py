@@ -1,0 +1,194 @@
+"""The search figure: displays, feature distributions, and error against set size."""
+
+import numpy as np
+
+from hvgui.base.numerals import counted, fixed, percent
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Text,
+    round_limits,
+    tint,
+)
+from hvgui.panels.search.features import features_plot
+from hvgui.panels.search.params import Params
+from hvgui.panels.search.solve import DISTRACTOR, Rates, Result
+from hvgui.panels.search.stimulus import DEGREES_PER_UNIT, stimulus_plot
+
+_SET_SIZE = Axis(
+    "set size $n$",
+    0.92,
+    70,
+    log=True,
+    ticks=tuple((2.0**power, str(2**power)) for power in range(7)),
+)
+_TITLES = {
+    "yes-no": "Is a target there?",
+    "2afc": "Which of two displays has it?",
+    "localise": "Where is the target?",
+    "detect-localise": "Is it there, and where?",
+    "all": "Four tasks",
+}
+
+
+def _now(params: Params, result: Result, rates: Rates) -> float:
+    if rates.exact is None:
+        return result.error_yes_no or 0.0
+    return float(rates.exact[result.sizes.index(params.set_size)])
+
+
+def _headline(params: Params, result: Result) -> str:
+    now = [_now(params, result, rates) for rates in result.rates]
+    lead = f"With {counted(params.set_size, 'item')}, the ideal observer errs"
+    if result.error_max_rule is not None:
+        criterion = (
+            f" at the criterion {fixed(result.criterion or 0)}" if params.task == "yes-no" else ""
+        )
+        summing = tint(
+            result.rates[0].search.role,
+            f"summing over places errs {percent(now[0], 2)} of the time",
+        )
+        keeping = tint(
+            Role.APPROXIMATE, f"keeping the best place, {percent(result.error_max_rule, 2)}"
+        )
+        return f"With {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
+    if len(now) == 1:
+        alone = (
+            ""
+            if result.rates[0].exact is None or params.set_size == 1
+            else f", against {percent(result.rates[0].exact[0])} with one"
+        )
+        return f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}, though its attention has no limit."
+    parts = [
+        tint(rates.search.role, f"{percent(error)} for {rates.search.name}")
+        for rates, error in zip(result.rates, now, strict=True)
+    ]
+    if params.shows_reverse:
+        same = abs(now[0] - now[1]) < 5e-4
+        return f"{lead} {parts[0]}, {'and' if same else 'but'} {parts[1]}: {'no asymmetry' if same else 'search is asymmetric'}."
+    return f"{lead} {', '.join(parts[:-1])} and {parts[-1]}."
+
+
+def _errors(params: Params, result: Result) -> Plot:
+    n, task = params.set_size, params.plotted_task
+    top = 1.0 if task in ("localise", "all") else 0.6
+    marks: list[Mark] = [Rule("n-line", x=n, role=Role.MUTED, weight="thin")]
+    if task != "localise":
+        marks += [
+            Rule("chance", y=0.5, role=Role.MUTED, weight="thin", dash="dotted"),
+            Text("chance-label", 1, 0.5, "chance", size=0.75, gap=0.1, role=Role.MUTED),
+        ]
+    for index, rates in enumerate(result.rates):
+        role, name = rates.search.role, rates.search.name
+        sizes, errors, margins = np.reshape(rates.simulated, (-1, 3)).T
+        if rates.exact is not None:
+            dash = "dashed" if role is DISTRACTOR else None
+            marks.append(
+                Curve(f"exact-{index}", result.sizes, rates.exact, role=role, dash=dash, label=name)
+            )
+        else:
+            marks.append(
+                Curve(
+                    f"joined-{index}",
+                    sizes,
+                    errors,
+                    role=role,
+                    weight="thin",
+                    label=f"{name}, simulated",
+                )
+            )
+        marks += [
+            Points(f"now-{index}", n, _now(params, result, rates), 0.7, role=role),
+            Points(
+                f"simulated-{index}",
+                sizes,
+                errors,
+                0.42,
+                "square",
+                hollow=True,
+                error=margins,
+                role=role,
+            ),
+        ]
+    if result.max_rule is not None:
+        marks.append(
+            Curve(
+                "max-rule", result.sizes, result.max_rule, role=Role.APPROXIMATE, label="max rule"
+            )
+        )
+    marks.append(
+        Handle("set-size", n, 0.07 * top, "x", ("set_size",), "Drag the set size", spans=True)
+    )
+    return Plot(
+        "errors",
+        f"{_TITLES[task]} Errors by set size",
+        _SET_SIZE,
+        Axis("error rate", 0, top, percent=True),
+        marks,
+    )
+
+
+def _gain(params: Params, result: Result) -> Plot:
+    assert result.max_rule is not None
+    assert result.rates[0].exact is not None
+    gain = 100 * (result.max_rule - result.rates[0].exact)
+    marks = [
+        Curve("gain", result.sizes, gain, role=Role.APPROXIMATE, dash="solid"),
+        Points(
+            "now",
+            params.set_size,
+            gain[result.sizes.index(params.set_size)],
+            0.7,
+            role=Role.APPROXIMATE,
+        ),
+    ]
+    y = Axis("points of error", 0, round_limits(0, max(1.1 * gain.max(), 0.1), 4)[1])
+    return Plot("gain", "Max rule minus sum rule", _SET_SIZE, y, marks)
+
+
+def _note(params: Params) -> str:
+    notes = ["A disc's area is the posterior probability that its bar is the target."]
+    if params.stimulus != "symbols":
+        notes.append(f"One unit of tilt is {DEGREES_PER_UNIT}°.")
+    if params.simulate or params.outliers != "one":
+        notes.append(
+            f"Squares are simulated from {params.trials:,} pairs of trials, with 95% intervals."
+        )
+    if params.shows_max_rule and params.task == "yes-no":
+        notes.append(
+            f"The max rule uses {'its best criterion' if params.max_rule == 'best' else 'the criterion ln $n$'} at each $n$."
+        )
+    if params.plotted_task in ("localise", "all"):
+        notes.append("Localising is scored only on displays with a target.")
+    return " ".join(notes)
+
+
+def draw(params: Params, result: Result) -> Figure:
+    plots = [
+        stimulus_plot("display", params, result.rates[0].search),
+        features_plot(params),
+        _errors(params, result),
+    ]
+    beneath = "display"
+    if result.max_rule is not None:
+        plots.append(_gain(params, result))
+        beneath = "gain"
+    elif params.shows_reverse:
+        plots.append(stimulus_plot("reverse", params, result.rates[1].search))
+        beneath = "reverse"
+    warnings = (
+        ("With several outliers the error rates are simulated.",)
+        if params.outliers != "one"
+        else ()
+    )
+    rows = ("display features", f"{beneath} errors")
+    return Figure(
+        _headline(params, result), plots, rows, (1, 1.35), note=_note(params), warnings=warnings
+    )

@@ -1,0 +1,157 @@
+"""The search panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+TASKS = {
+    "yes-no": "Is it there? (yes/no)",
+    "2afc": "In which display? (2AFC)",
+    "localise": "Where is it?",
+    "detect-localise": "Is it there, and where?",
+}
+
+
+def _gaussian(params: "Params") -> bool:
+    return params.stimulus == "gaussian"
+
+
+def _single(params: "Params") -> bool:
+    return params.outliers == "one"
+
+
+def _has_max_rule(params: "Params") -> bool:
+    return _single(params) and params.task in ("yes-no", "2afc") and params.stimulus != "symbols"
+
+
+def _reversible(params: "Params") -> bool:
+    return params.one_feature and _single(params) and params.task != "all"
+
+
+@dataclass(frozen=True)
+class Params:
+    task: str = declare.choice(
+        TASKS | {"all": "All four"},
+        "Task",
+        "Which error rate to plot. The readouts give all four.",
+        when=_single,
+        main=True,
+    )
+    stimulus: str = declare.choice(
+        {
+            "gaussian": "One feature: tilt",
+            "symbols": "Two symbols",
+            "redundant": "Redundant features",
+            "conjunction": "A conjunction",
+        },
+        "Items",
+        "What tells a target from a distractor. With two features the noise is 1, and target_mean is d.",
+        main=lambda p: not _gaussian(p),
+    )
+    set_size: int = declare.integer(
+        8, (1, 64), "Set size $n$", "The number of items in a display.", "log", main=True
+    )
+    target_mean: float = declare.number(
+        0,
+        (-6, 6),
+        "Target's mean",
+        "Distractors have mean 0.",
+        when=lambda p: p.stimulus != "symbols",
+        main=True,
+    )
+    target_sd: float = declare.number(
+        3,
+        (0.2, 6),
+        "Target's spread",
+        "The standard deviation of the target's feature.",
+        "log",
+        when=_gaussian,
+        main=True,
+    )
+    distractor_sd: float = declare.number(
+        1,
+        (0.2, 6),
+        "Distractors' spread",
+        "The standard deviation of a distractor's feature.",
+        "log",
+        when=_gaussian,
+        main=True,
+    )
+    odd_one: str = declare.choice(
+        {"plain": "A, always upright", "mixed": "B, upright or level"},
+        "The target is",
+        "Which of the two kinds is the target.",
+        when=lambda p: p.stimulus == "symbols",
+        main=True,
+    )
+    both_ways: bool = declare.flag(
+        True,
+        "Both directions",
+        "Also search with the roles of target and distractor swapped.",
+        when=_reversible,
+        main=True,
+    )
+    max_rule: str = declare.choice(
+        {"off": "Not shown", "best": "At its best criterion", "log-n": "At the criterion ln n"},
+        "Max rule",
+        "Compare with keeping only the best place. 2AFC needs no criterion.",
+        when=_has_max_rule,
+        main=lambda p: p.max_rule != "off",
+    )
+    outliers: str = declare.choice(
+        {"one": "One target", "exactly": "Exactly H", "independent": "Each item, by chance"},
+        "Outliers",
+        "How many items are odd. With several, the task is yes/no and its error is simulated.",
+        main=lambda p: not _single(p),
+    )
+    outlier_count: int = declare.integer(
+        3,
+        (1, 8),
+        "How many, $H$",
+        "The number of outliers; n, if that is fewer.",
+        when=lambda p: p.outliers == "exactly",
+        main=True,
+    )
+    outlier_chance: float = declare.number(
+        0.2,
+        (0.01, 0.95),
+        "Chance $p$",
+        "The probability that each item is an outlier.",
+        when=lambda p: p.outliers == "independent",
+        main=True,
+    )
+    present: bool = declare.flag(
+        True, "Target in the display", "Whether the display on show holds a target."
+    )
+    simulate: bool = declare.flag(
+        False,
+        "Simulated points",
+        "Add error rates from simulated trials, with 95% intervals.",
+        when=_single,
+        main=lambda p: p.simulate,
+    )
+    trials: int = declare.integer(
+        2000,
+        (100, 50000),
+        "Pairs of trials",
+        "Simulated displays of each kind, for each point.",
+        "log",
+        when=lambda p: p.simulate or not _single(p),
+    )
+    seed: int = declare.seed()
+
+    @property
+    def one_feature(self) -> bool:
+        return self.stimulus in ("gaussian", "symbols")
+
+    @property
+    def shows_reverse(self) -> bool:
+        return self.both_ways and _reversible(self)
+
+    @property
+    def shows_max_rule(self) -> bool:
+        return self.max_rule != "off" and _has_max_rule(self)
+
+    @property
+    def plotted_task(self) -> str:
+        return self.task if _single(self) else "yes-no"

@@ -1,0 +1,77 @@
+"""Error rates for any kind of item and task, exact or simulated, each cached by itself."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached, cached_work
+from hvgui.base.progress import Progress, Work
+from hvgui.inference.search import errors
+from hvgui.inference.search.displays import Placement, simulate
+from hvgui.inference.search.items import (
+    ConjunctionItems,
+    GaussianItems,
+    RedundantItems,
+    SymbolItems,
+)
+from hvgui.inference.search.symbols import symbol_errors
+from hvgui.panels.search.params import TASKS
+
+AnyItems = GaussianItems | SymbolItems | RedundantItems | ConjunctionItems
+
+_EXACT = dict(
+    zip(
+        TASKS,
+        (errors.sum_rule_yes_no, errors.sum_rule_2afc, errors.localise, errors.detect_and_localise),
+        strict=True,
+    )
+)
+_ITEMS_PER_SLICE = 4000
+
+
+def indistinguishable(items: AnyItems) -> bool:
+    if isinstance(items, GaussianItems):
+        return math.dist(items.law(True), items.law(False)) < 1e-7
+    return not isinstance(items, SymbolItems) and abs(items.d) < 1e-7
+
+
+@cached
+def exact_errors(items: AnyItems, task: str, sizes: tuple[int, ...]) -> Floats:
+    n = np.array(sizes)
+    if isinstance(items, SymbolItems):
+        return np.array([symbol_errors(items, size)[list(TASKS).index(task)] for size in sizes])
+    if indistinguishable(items):  # l is constant, so the observer can only guess
+        return 1 - 1 / n if task == "localise" else np.full(len(n), 0.5)
+    return _EXACT[task](items, n)
+
+
+@cached
+def max_rule_errors(
+    items: AnyItems, task: str, best: bool, sizes: tuple[int, ...]
+) -> tuple[Floats, Floats]:
+    """The max rule's errors, and its criteria for yes/no."""
+    n = np.array(sizes)
+    if isinstance(items, SymbolItems) or indistinguishable(items):
+        return np.full(len(n), 0.5), np.log(n)
+    if task == "2afc":
+        return errors.max_rule_2afc(items, n), np.full(len(n), np.nan)
+    criteria = errors.best_criterion(items, n) if best else np.log(n)
+    return errors.max_rule_yes_no(items, n, criteria), criteria
+
+
+@cached_work
+def simulated_errors(
+    items: AnyItems, placement: Placement, n: int, pairs: int, seed: int
+) -> Work[tuple[Floats, Floats]]:
+    """The error in each of the four tasks, and the half-width of its 95% interval."""
+    random, batch = np.random.default_rng([seed, n]), max(_ITEMS_PER_SLICE // n, 1)
+    parts = []
+    for done in range(0, pairs, batch):
+        parts.append(simulate(items, placement, n, min(batch, pairs - done), random))
+        yield Progress("Simulating trials", done / pairs)
+    mistakes = np.hstack(parts)
+    # No errors at all still leaves room for about 3 in `pairs`.
+    return mistakes.mean(axis=1), np.maximum(
+        1.96 * mistakes.std(axis=1) / math.sqrt(pairs), 3 / pairs
+    )

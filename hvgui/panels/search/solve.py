@@ -1,0 +1,192 @@
+"""Which searches to compare, and their error rates against set size."""
+
+from dataclasses import dataclass, replace
+
+from hvgui.base.arrays import Floats
+from hvgui.base.progress import Work, part_of
+from hvgui.figure import Role, series
+from hvgui.inference.search.displays import Exactly, Independently, Placement
+from hvgui.inference.search.items import (
+    ConjunctionItems,
+    GaussianItems,
+    RedundantItems,
+    SymbolItems,
+)
+from hvgui.model import readout
+from hvgui.panels.search.params import TASKS, Params
+from hvgui.panels.search.rates import AnyItems, exact_errors, max_rule_errors, simulated_errors
+
+TARGET, DISTRACTOR = series(0), series(1)
+_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+_SIMULATED_SIZES = (1, 2, 4, 8, 16, 32, 64)
+_TASK_NAMES = {
+    "yes-no": "yes/no",
+    "2afc": "2AFC",
+    "localise": "localise",
+    "detect-localise": "detect and localise",
+}
+
+
+@dataclass(frozen=True)
+class Search:
+    """One curve of the error plot."""
+
+    name: str
+    items: AnyItems
+    task: str
+    role: Role
+    placement: Placement = Exactly(1)
+
+
+@dataclass(frozen=True)
+class Rates:
+    """`exact` runs over the result's sizes. A simulated point is (n, error, half its interval)."""
+
+    search: Search
+    exact: Floats | None
+    simulated: tuple[tuple[int, float, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    sizes: tuple[int, ...]
+    rates: tuple[Rates, ...]  # the search that the readouts are about comes first
+    max_rule: Floats | None
+    error_yes_no: float | None = readout("Error: yes/no", "By the sum rule.")
+    error_2afc: float | None = readout("Error: 2AFC", "By the sum rule.")
+    error_localise: float | None = readout("Error: localise", "On displays that hold a target.")
+    error_detect_localise: float | None = readout(
+        "Error: detect, localise", "At the criterion ln n; null with several outliers."
+    )
+    error_reversed: float | None = readout(
+        "Error with roles swapped", "For the plotted task, when both directions show."
+    )
+    error_max_rule: float | None = readout(
+        "Error by the max rule", "For the plotted task, when the max rule shows."
+    )
+    criterion: float | None = readout(
+        "Max rule's criterion", "The l above which the max rule says yes."
+    )
+
+
+def items_of(params: Params) -> AnyItems:
+    if params.stimulus == "symbols":
+        return SymbolItems() if params.odd_one == "plain" else SymbolItems().swapped()
+    if params.stimulus == "gaussian":
+        return GaussianItems(params.target_mean, params.target_sd, 0.0, params.distractor_sd)
+    return (RedundantItems if params.stimulus == "redundant" else ConjunctionItems)(
+        params.target_mean
+    )
+
+
+def kind_names(params: Params) -> tuple[str, str]:
+    """What to call the target's kind and the distractors', when each takes a turn as target."""
+    if params.stimulus == "symbols":
+        return ("A", "B") if params.odd_one == "plain" else ("B", "A")
+    if params.target_sd == params.distractor_sd:
+        return "shifted", "centred"
+    return ("wide", "narrow") if params.target_sd > params.distractor_sd else ("narrow", "wide")
+
+
+def _searches(params: Params) -> list[Search]:
+    items, task = items_of(params), params.plotted_task
+    if params.outliers == "exactly":
+        several = Search(
+            f"{params.outlier_count} outliers", items, task, TARGET, Exactly(params.outlier_count)
+        )
+        return [several, Search("one target", items, task, Role.EXACT)]
+    if params.outliers == "independent":
+        several = Search(
+            "outliers by chance", items, task, TARGET, Independently(params.outlier_chance)
+        )
+        return [several, Search("one target", items, task, Role.EXACT)]
+    if task == "all":
+        roles = (Role.EXACT, Role.REFINED, Role.APPROXIMATE, Role.RIVAL)
+        return [
+            Search(_TASK_NAMES[each], items, each, role)
+            for each, role in zip(TASKS, roles, strict=True)
+        ]
+    if isinstance(items, RedundantItems | ConjunctionItems):
+        others = {"redundant": RedundantItems(items.d), "conjunction": ConjunctionItems(items.d)}
+        del others[params.stimulus]
+        ((name, other),) = others.items()
+        return [
+            Search(params.stimulus, items, task, Role.EXACT),
+            Search("one feature", GaussianItems(items.d), task, Role.REFINED),
+            Search(name, other, task, Role.RIVAL),
+        ]
+    if params.shows_reverse:
+        first, second = kind_names(params)
+        return [
+            Search(f"{first} among {second}", items, task, TARGET),
+            Search(f"{second} among {first}", items.swapped(), task, DISTRACTOR),
+        ]
+    return [
+        Search("sum rule" if params.shows_max_rule else "ideal observer", items, task, Role.EXACT)
+    ]
+
+
+def _with_readouts(result: Result, errors: list[float | None]) -> Result:
+    return replace(
+        result,
+        error_yes_no=errors[0],
+        error_2afc=errors[1],
+        error_localise=errors[2],
+        error_detect_localise=errors[3],
+    )
+
+
+def _simulated(params: Params, result: Result) -> Work[Result]:
+    """Add simulated points one by one, the present set size first."""
+    several, n = params.outliers != "one", params.set_size
+    if several:
+        search = result.rates[0].search
+        errors, _ = yield from simulated_errors(
+            search.items, search.placement, n, params.trials, params.seed
+        )
+        result = _with_readouts(result, [*errors[:3].tolist(), None])
+    chosen = [0] if several else range(len(result.rates))
+    jobs = [(size, index) for size in dict.fromkeys((n, *_SIMULATED_SIZES)) for index in chosen]
+    for done, (size, index) in enumerate(jobs):
+        rates = list(result.rates)
+        search = rates[index].search
+        work = simulated_errors(search.items, search.placement, size, params.trials, params.seed)
+        errors, margins = yield from part_of(work, "Simulating trials", done, len(jobs), result)
+        task = list(TASKS).index(search.task)
+        points = sorted(
+            [*rates[index].simulated, (size, float(errors[task]), float(margins[task]))]
+        )
+        rates[index] = replace(rates[index], simulated=tuple(points))
+        result = replace(result, rates=tuple(rates))
+    return result
+
+
+def solve(params: Params) -> Result | Work[Result]:
+    n, items, task = params.set_size, items_of(params), params.plotted_task
+    sizes = tuple(range(1, 65) if params.stimulus == "symbols" else sorted({*_SIZES, n}))
+    at, several = sizes.index(n), params.outliers != "one"
+    rates = tuple(
+        Rates(
+            search,
+            None if several and index == 0 else exact_errors(search.items, search.task, sizes),
+        )
+        for index, search in enumerate(_searches(params))
+    )
+    result = Result(sizes, rates, None)
+    if params.shows_max_rule:
+        errors, criteria = max_rule_errors(items, task, params.max_rule == "best", sizes)
+        result = replace(result, max_rule=errors, error_max_rule=errors[at], criterion=criteria[at])
+    if params.shows_reverse:
+        result = replace(
+            result, error_reversed=exact_errors(rates[1].search.items, task, sizes)[at]
+        )
+    if not several:
+        # The plotted task is known at every size already; the others are needed at this one only.
+        now = [
+            exact_errors(items, each, sizes)[at]
+            if task in (each, "all")
+            else exact_errors(items, each, (n,))[0]
+            for each in TASKS
+        ]
+        result = _with_readouts(result, now)
+    return _simulated(params, result) if several or params.simulate else result

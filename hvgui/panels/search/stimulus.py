@@ -1,0 +1,106 @@
+"""A display of oriented bars, with the observer's belief about each."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.base.numerals import percent
+from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, tint
+from hvgui.figure.geometry import circles
+from hvgui.inference.search.displays import display
+from hvgui.inference.search.items import SymbolItems
+from hvgui.panels.search.params import Params
+from hvgui.panels.search.solve import TARGET, Search
+
+DEGREES_PER_UNIT = 10
+_MOST_ITEMS = 64
+_MOST_LABELLED = 3
+
+
+@cached
+def _places(n: int) -> tuple[Floats, Floats, float]:
+    """x and y of each item in the unit disc, and the room that each has."""
+    index = np.arange(n)
+    if n <= 10:
+        room = (
+            min(0.27, 0.96 * math.sin(math.pi / n) / (1 + math.sin(math.pi / n))) if n > 1 else 0.4
+        )
+        angles, radii = 2 * np.pi * index / n, np.full(n, 0.98 - room if n > 1 else 0.0)
+    else:  # a sunflower's seeds are evenly spaced at any count
+        room = 0.74 / math.sqrt(n)
+        angles, radii = (
+            np.pi * (3 - math.sqrt(5)) * index,
+            (1 - room) * np.sqrt((index + 0.5) / (n - 0.5)),
+        )
+    return radii * np.sin(angles), radii * np.cos(angles), room
+
+
+@cached
+def _noise(seed: int) -> tuple[Floats, Floats]:
+    """Drawn once for the largest display, so that dragging anything changes the picture smoothly."""
+    random = np.random.default_rng(seed)
+    return random.standard_normal((_MOST_ITEMS, 3)), random.random(_MOST_ITEMS)
+
+
+def stimulus_plot(key: str, params: Params, search: Search) -> Plot:
+    n, role = params.set_size, search.role if params.shows_reverse else TARGET
+    (x, y, room), (noise, uniform) = _places(n), _noise(params.seed)
+    outliers = search.placement.place(uniform[:n]) & params.present
+    features = display(search.items, outliers, noise[:n])
+    levels = search.items.log_ratio(features)
+    # To localise is to know already that the target is there.
+    log_odds = float(search.placement.log_display_ratio(levels))
+    present = 1.0 if search.task == "localise" else (1 + math.tanh(log_odds / 2)) / 2
+    belief = present * search.placement.posterior(levels)
+
+    tilt = np.radians(
+        features[:, 0] * (90 if isinstance(search.items, SymbolItems) else DEGREES_PER_UNIT)
+    )
+    length = room * (
+        np.clip(0.5 + 0.12 * features[:, 1], 0.1, 1) if features.shape[1] > 1 else 0.72
+    )
+    dx, dy = length * np.sin(tilt), length * np.cos(tilt)
+    marks: list[Mark] = [
+        Region(
+            "posterior",
+            *circles(x, y, room * np.sqrt(belief), 20),
+            role=role,
+            weight="hair",
+            opacity=0.45,
+            label="belief",
+        ),
+        Curve(
+            "truth",
+            *circles(x[outliers], y[outliers], room, 32),
+            role=Role.MUTED,
+            weight="thin",
+            dash="dashed",
+            label="true target",
+        ),
+        Segments("bars", x - dx, y - dy, x + dx, y + dy, weight="heavy" if n <= 16 else "bold"),
+    ]
+    for rank, item in enumerate(np.argsort(-belief, kind="stable")[:_MOST_LABELLED]):
+        if belief[item] >= 0.05:
+            words = percent(belief[item], 0)
+            marks.append(
+                Text(
+                    f"belief-{rank}",
+                    x[item] + 0.3 * room,
+                    y[item] - 0.6 * room,
+                    words,
+                    "right",
+                    0.75,
+                    0.1,
+                    role=role,
+                )
+            )
+    name = (
+        tint(role, search.name[0].upper() + search.name[1:])
+        if params.shows_reverse
+        else "One display"
+    )
+    verdict = "" if search.task == "localise" else f": {percent(present, 0)} “yes”"
+    extent = Axis("", -1.04, 1.04)
+    return Plot(key, name + verdict, extent, extent, marks, axes=False, equal=True)

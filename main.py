@@ -1,0 +1,8 @@
+"""Run hvgui from a checkout: the same program as `hvgui` and `python -m hvgui`."""
+
+import sys
+
+from hvgui.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())
