@@ -27,6 +27,7 @@ class Grip:
     hint: str = ""
     area: Box | None = None  # can also be grabbed anywhere in here
     deletable: bool = False
+    visible: bool = True  # False where the point only stands for an angle
 
 
 def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
@@ -49,7 +50,17 @@ def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
             # Turning is a drag in a plot of pitch against yaw.
             angles = Frame(box, frame.cell, _TURNING, _TURNING)
             points = angles.to_page(mark.yaw, mark.pitch)
-            yield Grip(plot.key, mark.key, angles, points, "xy", mark.sets, "Drag to turn", box)
+            yield Grip(
+                plot.key,
+                mark.key,
+                angles,
+                points,
+                "xy",
+                mark.sets,
+                "Drag to turn",
+                box,
+                visible=False,
+            )
 
 
 def grip_at(

@@ -1,0 +1,1 @@
+"""Controls, generated from the declarations of parameters."""

@@ -1,0 +1,116 @@
+"""All of a panel's controls: the main ones, its actions, and the rest under "More"."""
+
+from functools import partial
+from itertools import pairwise
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from hvgui.gui.appearance import Appearance
+from hvgui.gui.controls.tables import ColumnsControl, TableControl
+from hvgui.gui.controls.values import (
+    ChoiceControl,
+    Control,
+    FlagControl,
+    NumberControl,
+    NumbersControl,
+)
+from hvgui.gui.controls.widgets import IconButton
+from hvgui.gui.session import Session
+from hvgui.model import Action, kinds
+
+# A step has no control here: it belongs to the transport bar.
+_CONTROLS: dict[type[kinds.Kind], type[Control]] = {
+    kinds.Number: NumberControl,
+    kinds.Integer: NumberControl,
+    kinds.Seed: NumberControl,
+    kinds.Choice: ChoiceControl,
+    kinds.Flag: FlagControl,
+    kinds.Numbers: NumbersControl,
+    kinds.Data: TableControl,
+    kinds.Columns: ColumnsControl,
+}
+
+
+class Form(QWidget):
+    open_requested = Signal()
+
+    def __init__(self, session: Session, appearance: Appearance) -> None:
+        super().__init__()
+        self._session = session
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(9)
+        self.controls = {
+            name: _CONTROLS[type(parameter.kind)](name, session)
+            for name, parameter in session.panel.parameters.items()
+            if not isinstance(parameter.kind, kinds.Step)
+        }
+        for control in self.controls.values():
+            control.setParent(self)
+            if isinstance(control, TableControl):
+                control.open_requested.connect(self.open_requested)
+        self._action_row = QWidget(self)
+        row = QHBoxLayout(self._action_row)
+        row.setContentsMargins(0, 0, 0, 0)
+        self.buttons = [QPushButton(action.label) for action in session.panel.actions]
+        for button, action in zip(self.buttons, session.panel.actions, strict=True):
+            button.clicked.connect(partial(self._act, action))
+            row.addWidget(button)
+        self.more = IconButton("closed", "More controls", appearance)
+        self.more.setText("More")
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.more.clicked.connect(self._toggle_more)
+        self._expanded = False
+        self._order: list[QWidget] = []
+        session.params_changed.connect(self._refresh)
+        self._refresh()
+
+    def _act(self, action: Action[object]) -> None:
+        self._session.change(action.run)
+
+    def _toggle_more(self) -> None:
+        self._expanded = not self._expanded
+        self.more.show_icon(
+            *(("open", "Fewer controls") if self._expanded else ("closed", "More controls"))
+        )
+        self._refresh()
+
+    def _refresh(self) -> None:
+        params = self._session.params
+        applying = [control for control in self.controls.values() if control.parameter.when(params)]
+        main = [control for control in applying if control.parameter.is_main(params)]
+        rest = [control for control in applying if control not in main]
+        offered = [action.when(params) for action in self._session.panel.actions]
+        for button, applies in zip(self.buttons, offered, strict=True):
+            button.setVisible(applies)
+        for control in applying if self._expanded else main:
+            control.show_params(params)
+        order: list[QWidget] = [
+            *main,
+            *[self._action_row] * any(offered),
+            *[self.more] * bool(rest),
+        ]
+        self._arrange([*order, *rest] if self._expanded else order)
+
+    def _arrange(self, order: list[QWidget]) -> None:
+        if order == self._order:
+            return
+        self._order = order
+        for widget in (*self.controls.values(), self._action_row, self.more):
+            self._column.removeWidget(widget)
+            if widget not in order:
+                widget.hide()
+        stops: list[QWidget] = []
+        for widget in order:
+            self._column.addWidget(widget)
+            widget.show()
+            stops += (
+                widget.inputs
+                if isinstance(widget, Control)
+                else [widget]
+                if widget is self.more
+                else self.buttons
+            )
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)

@@ -1,0 +1,52 @@
+"""The readouts, as a small table under the controls."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+
+from hvgui.base.numerals import fixed, significant
+from hvgui.figure.markup import to_plain
+from hvgui.gui.controls.widgets import markup_label, plain_label
+from hvgui.gui.session import Session
+from hvgui.model.readouts import Value, declared_readouts
+
+
+def readout_text(value: Value, separator: str = "\n") -> str:
+    """A list has one item to a line."""
+    if isinstance(value, list):
+        return separator.join(readout_text(item, ", ") for item in value)
+    if isinstance(value, float):
+        return fixed(value, 3) if abs(value) >= 1 else significant(value, 4)
+    return "none" if value is None else str(value)
+
+
+class Readouts(QWidget):
+    """A readout that has no value is left out."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.rows: dict[str, tuple[QLabel, QLabel]] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setColumnStretch(0, 1)
+        grid.setVerticalSpacing(4)
+        for row, (name, readout) in enumerate(declared_readouts(session.panel.result).items()):
+            label, value = self.rows[name] = markup_label(readout.label), plain_label()
+            label.setObjectName("caption")
+            label.setWordWrap(True)
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+            value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
+            value.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+            value.setAccessibleName(to_plain(readout.label))
+            for column, widget in enumerate((label, value)):
+                widget.setToolTip(f"{readout.help}\nIn scripts: {name}")
+                widget.hide()
+                grid.addWidget(widget, row, column)
+        session.shown_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        assert self._session.shown is not None
+        for name, value in self._session.shown.outcome.readouts.items():
+            self.rows[name][1].setText(readout_text(value))
+            for widget in self.rows[name]:
+                widget.setVisible(value is not None)

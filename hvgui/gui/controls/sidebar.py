@@ -1,0 +1,61 @@
+"""The column beside a figure: its preset, its controls and its readouts."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from hvgui.gui.appearance import Appearance
+from hvgui.gui.controls.form import Form
+from hvgui.gui.controls.readouts import Readouts
+from hvgui.gui.controls.widgets import IconButton, Menu, plain_label
+from hvgui.gui.session import Session
+
+_WIDTH_EMS = 20
+
+
+class Sidebar(QWidget):
+    def __init__(self, session: Session, appearance: Appearance) -> None:
+        super().__init__()
+        self._session, self._appearance = session, appearance
+        self.presets = Menu()
+        self.presets.setAccessibleName("Preset")
+        for preset in session.panel.presets:
+            self.presets.addItem(preset.title, preset.name)
+        self.presets.activated.connect(lambda: session.load_preset(self.presets.currentData()))
+        session.jumped.connect(lambda: self.presets.show_choice(session.preset))
+        self.reset = IconButton("reset", "Reset to the preset", appearance)
+        self.reset.clicked.connect(lambda: session.load_preset(session.preset))
+        self.form, self.readouts = Form(session, appearance), Readouts(session)
+        self.copy, self.export = QPushButton("Copy"), QPushButton("Export…")
+        self.copy.setToolTip("Copy the figure, as a 16:9 slide")
+        self.export.setToolTip("Save the figure or its numbers")
+
+        heading = QHBoxLayout()
+        heading.addWidget(plain_label("Preset"), 1)
+        heading.addWidget(self.reset)
+        rule = QFrame(frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
+        content = QWidget()
+        inner = QVBoxLayout(content)
+        inner.setSpacing(0)
+        inner.addLayout(heading)
+        for widget in (self.presets, self.form, rule, self.readouts):
+            inner.addWidget(widget)
+            inner.addSpacing(10)
+        inner.addStretch()
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setWidget(content)
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        buttons = QHBoxLayout()
+        buttons.setContentsMargins(9, 0, 9, 6)
+        buttons.addWidget(self.copy)
+        buttons.addWidget(self.export)
+        outer = QVBoxLayout(self)
+        outer.setContentsMargins(0, 0, 0, 0)
+        outer.addWidget(self.scroller)
+        outer.addLayout(buttons)
+        appearance.changed.connect(self._fit)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedWidth(_WIDTH_EMS * self._appearance.em)

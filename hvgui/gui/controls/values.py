@@ -1,0 +1,125 @@
+"""A control for each kind of value."""
+
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
+
+from hvgui.figure.markup import to_plain
+from hvgui.gui.controls.widgets import Field, Menu, Slider, markup_label
+from hvgui.gui.session import Session
+from hvgui.model import kinds
+
+
+class Control(QWidget):
+    """Shows one parameter, and sends the user's changes to the session."""
+
+    def __init__(self, name: str, session: Session) -> None:
+        super().__init__()
+        self.name, self.session, self.parameter = name, session, session.panel.parameters[name]
+        self.inputs: list[QWidget] = []  # in tab order
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(1)
+        self.setToolTip(f"{self.parameter.help}\nIn scripts: {name}")
+        self.build()
+        for widget in self.inputs:
+            widget.setAccessibleName(to_plain(self.parameter.label))
+            widget.setAccessibleDescription(self.parameter.help)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def show_params(self, params: Any) -> None:
+        raise NotImplementedError
+
+    def set_value(self, value: object) -> None:
+        self.session.set(**{self.name: value})
+
+    def add_labelled(self, *widgets: QWidget) -> None:
+        self.column.addWidget(markup_label(self.parameter.label))
+        for widget in widgets:
+            self.column.addWidget(widget)
+        self.inputs += widgets
+
+
+class NumberControl(Control):
+    def build(self) -> None:
+        assert isinstance(self.parameter.kind, kinds.Number)
+        self.kind, self.field, self.slider = self.parameter.kind, Field(), Slider()
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.field.typed.connect(self.set_value)
+        self._fit_field()
+        row = QHBoxLayout()
+        row.addWidget(markup_label(self.parameter.label), 1)
+        row.addWidget(self.field)
+        self.column.addLayout(row)
+        self.inputs.append(self.field)
+        if not isinstance(self.kind, kinds.Seed):
+            self.column.addWidget(self.slider)
+            self.inputs.append(self.slider)
+            self.slider.moved.connect(lambda fraction: self.set_value(self.kind.at(fraction)))
+            self.slider.nudged.connect(self._nudge)
+            self.slider.held.connect(lambda held: self.session.hold(self.name, held))
+
+    def _fit_field(self) -> None:
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00001") + 10)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_field()
+
+    def _nudge(self, direction: int) -> None:
+        """A hundredth of the slider, or as much more as it takes to change the value."""
+        value = getattr(self.session.params, self.name)
+        fractions = (self.kind.fraction(value) + direction * step / 100 for step in range(1, 101))
+        values = (self.kind.at(min(max(fraction, 0), 1)) for fraction in fractions)
+        self.set_value(next((other for other in values if other != value), value))
+
+    def show_params(self, params: Any) -> None:
+        value = getattr(params, self.name)
+        self.field.show_text(str(value) if isinstance(value, int) else f"{value:.4g}")
+        self.slider.show_fraction(self.kind.fraction(value))
+
+
+class ChoiceControl(Control):
+    def build(self) -> None:
+        assert isinstance(self.parameter.kind, kinds.Choice)
+        self.menu = Menu()
+        for value, label in self.parameter.kind.labels.items():
+            self.menu.addItem(label, value)
+        self.menu.activated.connect(lambda: self.set_value(self.menu.currentData()))
+        self.add_labelled(self.menu)
+
+    def show_params(self, params: Any) -> None:
+        self.menu.show_choice(getattr(params, self.name))
+
+
+class FlagControl(Control):
+    def build(self) -> None:
+        self.box = QCheckBox(to_plain(self.parameter.label))
+        self.box.clicked.connect(self.set_value)
+        self.column.addWidget(self.box)
+        self.inputs.append(self.box)
+
+    def show_params(self, params: Any) -> None:
+        self.box.setChecked(getattr(params, self.name))
+
+
+class NumbersControl(Control):
+    def build(self) -> None:
+        self.field = Field()
+        self.field.setPlaceholderText("auto, or 1; 2.5; 4")
+        self.field.typed.connect(self._read)
+        self.add_labelled(self.field)
+
+    def _read(self, text: str) -> None:
+        # Here "0,25" is a quarter, as in every other field; a comma and a space still separate.
+        self.set_value(
+            text if text.strip().lower() in ("", "auto") else text.replace(", ", "; ") + ";"
+        )
+
+    def show_params(self, params: Any) -> None:
+        self.field.show_text(
+            "; ".join(f"{value:.6g}" for value in getattr(params, self.name) or ())
+        )

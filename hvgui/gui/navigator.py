@@ -1,0 +1,37 @@
+"""The list of panels, grouped by topic."""
+
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from hvgui.gui.stage import Stage
+from hvgui.panels import PANELS
+
+_PANEL_ID = Qt.ItemDataRole.UserRole
+
+
+class Navigator(QListWidget):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__()
+        self._stage = stage
+        self.entries: dict[str, QListWidgetItem] = {}
+        self.setObjectName("navigator")
+        self.setAccessibleName("Panels")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for topic, panels in groupby(PANELS, lambda panel: panel.topic):
+            QListWidgetItem(topic, self).setFlags(Qt.ItemFlag.NoItemFlags)
+            for panel in panels:
+                self.entries[panel.id] = QListWidgetItem(panel.title, self)
+                self.entries[panel.id].setData(_PANEL_ID, panel.id)
+        self._follow()
+        stage.current_changed.connect(self._follow)
+        self.currentItemChanged.connect(self._open)
+        self.itemClicked.connect(self._open)  # the current panel may have been closed
+
+    def _open(self, item: QListWidgetItem | None) -> None:
+        if item and item.data(_PANEL_ID):
+            self._stage.bring_up(item.data(_PANEL_ID))
+
+    def _follow(self) -> None:
+        self.setCurrentItem(self.entries[self._stage.current])

@@ -1,0 +1,129 @@
+"""The middle of the window, where panels are tabbed, split or floated."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from hvgui.gui.appearance import Appearance
+from hvgui.gui.compute import Compute
+from hvgui.gui.pane import Pane
+from hvgui.model import Panel
+from hvgui.panels import PANELS
+
+_AREA = Qt.DockWidgetArea.TopDockWidgetArea
+
+
+def dropped_file(mime: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+
+
+class PanelDock(QDockWidget):
+    """Its pane is built when it is first wanted, which keeps the launch quick."""
+
+    file_dropped = Signal(object)  # a floating dock is beyond the reach of the window's own drops
+
+    def __init__(self, panel: Panel[Any, Any], parent: QWidget) -> None:
+        super().__init__(panel.title, parent)
+        self.panel = panel
+        self.pane: Pane | None = None
+        self.on_show = False  # isVisible() is also true behind a tab
+        self.setObjectName(panel.id)
+        self.setAcceptDrops(True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(dropped_file(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.file_dropped.emit(dropped_file(event.mimeData()))
+        event.accept()
+
+
+class Stage(QMainWindow):
+    current_changed = Signal()
+    hinted = Signal(str)
+
+    def __init__(self, compute: Compute, appearance: Appearance) -> None:
+        super().__init__()
+        self._compute, self._appearance = compute, appearance
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.setDockNestingEnabled(True)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.docks = {panel.id: PanelDock(panel, self) for panel in PANELS}
+        self.current = PANELS[0].id
+        self._settle = QTimer(self, singleShot=True, interval=0)
+        self._settle.timeout.connect(self._catch_up)
+        for panel_id, dock in self.docks.items():
+            dock.visibilityChanged.connect(partial(self._shown_or_hidden, panel_id))
+            dock.file_dropped.connect(self.open_table)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow_focus)
+        self.reset_layout()
+
+    def reset_layout(self) -> None:
+        """Every panel as a tab, with the current one in front."""
+        current, (first, *others) = self.current, self.docks.values()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.addDockWidget(_AREA, dock)
+            dock.show()
+        for dock in others:
+            self.tabifyDockWidget(first, dock)
+        self.bring_up(current)
+
+    def bring_up(self, panel_id: str) -> None:
+        self.docks[panel_id].show()
+        self.docks[panel_id].raise_()
+        self._make_current(panel_id)
+
+    def toggle_floating(self) -> None:
+        dock = self.docks[self.current]
+        dock.setFloating(not dock.isFloating())
+        self.bring_up(dock.panel.id)
+
+    def pane(self, panel_id: str | None = None) -> Pane:
+        """A panel's pane; the current one's by default."""
+        dock = self.docks[panel_id or self.current]
+        if dock.pane is None:
+            dock.pane = Pane(dock.panel, self._compute, self._appearance)
+            dock.pane.view.hinted.connect(self.hinted)
+            dock.setWidget(dock.pane)
+            dock.pane.show()
+        return dock.pane
+
+    def table_pane(self) -> Pane:
+        """The current pane if it takes a table, or else the first that does, brought to the front."""
+        candidates = (self.docks[self.current].panel, *PANELS)
+        self.bring_up(next(panel.id for panel in candidates if panel.adopt))
+        return self.pane()
+
+    def open_table(self, path: Path) -> None:
+        self.table_pane().transfers.open_table(path)
+
+    def _make_current(self, panel_id: str) -> None:
+        if panel_id != self.current:
+            self.current = panel_id
+            self.current_changed.emit()
+
+    def _shown_or_hidden(self, panel_id: str, visible: bool) -> None:
+        # While docks are being arranged each may show for an instant, so act once that is over.
+        self.docks[panel_id].on_show = visible
+        self._settle.start()
+
+    def _catch_up(self) -> None:
+        for panel_id, dock in self.docks.items():
+            if dock.on_show or dock.pane:
+                self.pane(panel_id).set_on_show(dock.on_show)
+        if not self.docks[self.current].on_show:
+            self._make_current(
+                next((key for key, dock in self.docks.items() if dock.on_show), self.current)
+            )
+
+    def _follow_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
+        for panel_id, dock in self.docks.items():
+            if new is not None and dock.on_show and dock.isAncestorOf(new):
+                self._make_current(panel_id)

@@ -1,0 +1,87 @@
+"""Tables in and figures out, for one panel, without ever blocking the window."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+
+from hvgui.base.files import write_atomically
+from hvgui.base.progress import Progress, Work
+from hvgui.data import Table, read_table
+from hvgui.export import Request, render
+from hvgui.gui.child import in_child
+from hvgui.gui.compute import explain
+from hvgui.gui.session import Session
+from hvgui.gui.view.page_view import PageView
+from hvgui.gui.worker import Done, Report
+
+_SMALL_FILE_BYTES = 100_000  # read faster than a child process can start
+
+
+def _read(path: Path) -> Work[Table]:
+    if path.is_file() and path.stat().st_size > _SMALL_FILE_BYTES:
+        return (yield from in_child(f"Reading {path.name}", read_table, path))
+    return read_table(path)
+
+
+def _write(request: Request, path: Path) -> Work[Path]:
+    write_atomically(path, (yield from in_child(f"Exporting {path.name}", render, request)))
+    return path
+
+
+class Transfers(QObject):
+    table_opened = Signal()
+    progressed = Signal(object)
+    failed = Signal(str)
+    succeeded = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._keys: set[tuple[str, object]] = set()
+
+    def open_table(self, path: Path) -> None:
+        self._start("open", _read(path), self._adopt)
+
+    def export(self, request: Request, path: Path) -> None:
+        self._start(path, _write(request, path), lambda _: self.succeeded.emit(f"Saved {path}"))
+
+    def copy(self, request: Request) -> None:
+        if request.format == "csv":
+            QGuiApplication.clipboard().setText(render(request).decode())
+            self.succeeded.emit("Copied the plotted numbers.")
+            return
+        view = PageView()
+        page = request.page(request.pixels_per_point)
+        view.setFixedSize(round(page.canvas.width), round(page.canvas.height))
+        view.show_page(page)
+        QGuiApplication.clipboard().setImage(view.grab().toImage())
+        view.deleteLater()
+        self.succeeded.emit("Copied the figure.")
+
+    def cancel(self) -> None:
+        while self._keys:
+            self._session.compute.cancel(self._keys.pop())
+        self.progressed.emit(None)
+
+    def _adopt(self, table: Table) -> None:
+        session = self._session
+        if session.jump(lambda params: session.panel.with_table(params, table)):
+            self.table_opened.emit()
+
+    def _start(self, purpose: object, work: Work[Any], finished: Callable[[Any], None]) -> None:
+        key = (self._session.panel.id, purpose)
+
+        def receive(report: Report) -> None:
+            self.progressed.emit(report if isinstance(report, Progress) else None)
+            if not self._session.compute.busy(key):
+                self._keys.discard(key)
+            if isinstance(report, Done):
+                finished(report.result)
+            elif isinstance(report, Exception):
+                self.failed.emit(explain(report))
+
+        self._keys.add(key)
+        self._session.compute.submit(key, work, receive)

@@ -1,0 +1,1 @@
+"""Showing a page with pyqtgraph, and turning the pointer and keys into gestures."""

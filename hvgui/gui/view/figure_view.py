@@ -1,0 +1,206 @@
+"""The live figure: its handles follow the mouse and the keyboard."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QGraphicsEllipseItem, QWidget
+
+from hvgui.figure.grips import Grip, grip_at
+from hvgui.figure.markup import to_plain
+from hvgui.figure.page import Page
+from hvgui.figure.theme import Role
+from hvgui.gui.view.page_view import PageView
+from hvgui.model import Gesture
+
+_REACH, _HALO = 0.95, 1.1  # ems
+_KEY_STEP = 0.02  # of the plot; five times that with Shift
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_CURSORS = {
+    "x": Qt.CursorShape.SizeHorCursor,
+    "y": Qt.CursorShape.SizeVerCursor,
+    "xy": Qt.CursorShape.OpenHandCursor,
+}
+
+
+@dataclass(frozen=True)
+class _Target:
+    """One draggable point."""
+
+    grip: Grip
+    element: int
+
+    @property
+    def place(self) -> QPointF:
+        return QPointF(*self.grip.points[self.element].tolist())
+
+    def drag_to(self, place: QPointF) -> Gesture:
+        grip = self.grip
+        position = dict(zip("xy", grip.frame.to_data(place.x(), place.y()), strict=True))
+        return Gesture(
+            "drag",
+            grip.plot,
+            grip.key,
+            self.element,
+            tuple(position[axis] for axis in grip.along),
+            grip.sets,
+        )
+
+
+class FigureView(PageView):
+    """Tab walks the handles, arrows move one, and [ and ] walk a set of points."""
+
+    gestured = Signal(object)
+    held = Signal(bool)
+    hinted = Signal(str)
+    resized = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._target: _Target | None = None
+        self._grab_offset: QPointF | None = None
+        self._press: QPointF | None = None  # on empty space
+        self._halo = QGraphicsEllipseItem()
+        self._halo.setPen(Qt.PenStyle.NoPen)
+        self._halo.setZValue(1e6)
+        self._halo.hide()
+        self.scene().addItem(self._halo)
+        self.viewport().setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Figure")
+        self.setMinimumSize(200, 150)
+
+    def show_page(self, page: Page) -> bool:
+        changed = super().show_page(page)
+        self.setAccessibleDescription(to_plain(page.figure.headline))
+        if old := self._target:
+            same = (
+                grip
+                for grip in page.grips
+                if (grip.plot, grip.key) == (old.grip.plot, old.grip.key)
+            )
+            grip = next((grip for grip in same if old.element < len(grip.points)), None)
+            self._aim(grip and _Target(grip, old.element))
+        return changed
+
+    def _aim(self, target: _Target | None) -> None:
+        self._target = target
+        self._halo.setVisible(target is not None and target.grip.visible)
+        if target and self.page:
+            radius = _HALO * self.page.canvas.em
+            self._halo.setRect(
+                target.place.x() - radius, target.place.y() - radius, 2 * radius, 2 * radius
+            )
+            self._halo.setBrush(QColor(*self.page.canvas.theme.stroke(Role.EXACT), 56))
+
+    def _clickable_plot(self, place: QPointF) -> tuple[str, str] | None:
+        """The key and hint of the plot here, if it takes clicks."""
+        for plot in self.page.figure.plots if self.page else ():
+            if (
+                plot.click_hint
+                and self.page
+                and self.page.frames[plot.key].box.contains(place.x(), place.y())
+            ):
+                return plot.key, plot.click_hint
+        return None
+
+    def _hover(self, place: QPointF) -> None:
+        found = self.page and grip_at(
+            self.page.grips, place.x(), place.y(), _REACH * self.page.canvas.em
+        )
+        self._aim(_Target(*found) if found else None)
+        plot = self._clickable_plot(place)
+        plain = Qt.CursorShape.CrossCursor if plot else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(_CURSORS[found[0].along] if found else plain)
+        self.hinted.emit(found[0].hint if found else plot[1] if plot else "")
+
+    def _delete(self) -> None:
+        if (target := self._target) and target.grip.deletable:
+            self._aim(None)
+            self.gestured.emit(Gesture("delete", target.grip.plot, target.grip.key, target.element))
+
+    def let_go(self) -> None:
+        if self._grab_offset is not None:
+            self._grab_offset = None
+            self.held.emit(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._grab_offset is not None:
+            return
+        self._hover(event.position())
+        if event.button() == Qt.MouseButton.RightButton:
+            self._delete()
+        elif event.button() == Qt.MouseButton.LeftButton and self._target:
+            self._grab_offset = self._target.place - event.position()
+            self.held.emit(True)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._press = event.position()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+        self._press = None  # a double click adds one point, not two
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grab_offset is None:
+            self._hover(event.position())
+        elif self._target:
+            self.gestured.emit(self._target.drag_to(event.position() + self._grab_offset))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self.let_go()
+        press, self._press, place = self._press, None, event.position()
+        plot = self._clickable_plot(place)
+        if press is not None and (place - press).manhattanLength() < 5 and plot and self.page:
+            position = self.page.frames[plot[0]].to_data(place.x(), place.y())
+            self.gestured.emit(Gesture("click", plot[0], position=position))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._grab_offset is None:
+            self._aim(None)
+            self.hinted.emit("")
+
+    def _tab(self, forward: bool) -> bool:
+        """Go to the next handle. Returns False past the last."""
+        grips = [grip for grip in self.page.grips if len(grip.points)] if self.page else []
+        order = grips if forward else grips[::-1]
+        later = order[order.index(self._target.grip) + 1 :] if self._target else order
+        self._aim(_Target(later[0], 0) if later else None)
+        self.hinted.emit(f"{later[0].hint}, or use the arrow keys" if later else "")
+        return bool(later)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return (self.hasFocus() and self._tab(forward)) or QWidget.focusNextPrevChild(self, forward)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._aim(None)
+            self._tab(event.reason() == Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        target, key = self._target, Qt.Key(event.key())
+        if target and key in _ARROWS:
+            box, (across, down) = target.grip.frame.box, _ARROWS[key]
+            step = _KEY_STEP * (5 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+            self.gestured.emit(
+                target.drag_to(target.place + QPointF(across * box.width, down * box.height) * step)
+            )
+        elif target and event.text() in ("[", "]"):
+            element = (target.element + (1 if event.text() == "]" else -1)) % len(
+                target.grip.points
+            )
+            self._aim(_Target(target.grip, element))
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._delete()
+        else:
+            event.ignore()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()

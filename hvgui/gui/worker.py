@@ -1,0 +1,121 @@
+"""The one compute thread. It sees plain data only, never a Qt object."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from hvgui.base.progress import Progress, Work
+
+_FIRST_SLICE_S = 0.06  # a quick job finishes even while newer ones keep arriving
+_QUIET_S = 0.3  # shorter work shows no progress
+_REPORT_EVERY_S = 0.1
+_PAINT_TIMEOUT_S = 0.1
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Any
+
+
+Report = Progress | Done | Exception
+
+
+@dataclass
+class _Job:
+    key: Hashable
+    ticket: int
+    work: Work[Any]
+    paced: bool
+    next_report: float = 0.0  # 0 until it has had its first slice
+
+
+class Worker:
+    """Runs generators in slices. The newest job wins within a key, and new jobs go first.
+
+    After a paced job posts a picture the thread sleeps until `resume`, so that it does not fight
+    the painting for the GIL.
+    """
+
+    def __init__(self, post: Callable[[int, Report], None]) -> None:
+        self._post = post
+        self._jobs: dict[Hashable, _Job] = {}
+        self._dropped: list[_Job] = []
+        self._changed = threading.Condition()
+        self._painted = threading.Event()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="hvgui compute", daemon=True)
+        self._thread.start()
+
+    def submit(self, key: Hashable, ticket: int, work: Work[Any], paced: bool = False) -> None:
+        with self._changed:
+            self.cancel(key)
+            self._jobs[key] = _Job(key, ticket, work, paced)
+
+    def cancel(self, key: Hashable) -> None:
+        with self._changed:
+            if key in self._jobs:
+                self._dropped.append(self._jobs.pop(key))
+            self._changed.notify()
+
+    def resume(self) -> None:
+        self._painted.set()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopping = True
+            for key in list(self._jobs):
+                self.cancel(key)
+            self._changed.notify()
+        self.resume()
+        self._thread.join(timeout=1.5)
+
+    def _next_job(self) -> _Job | None:
+        """The oldest job that has not started, or else the one that has waited longest."""
+        job = min(self._jobs.values(), key=lambda job: job.next_report > 0, default=None)
+        if job:
+            self._jobs[job.key] = self._jobs.pop(job.key)
+        return job
+
+    def _run(self) -> None:
+        while not self._stopping or self._dropped:
+            with self._changed:
+                self._changed.wait_for(lambda: self._jobs or self._dropped or self._stopping)
+                dropped, self._dropped = self._dropped, []
+                job = self._next_job()
+            for old in dropped:
+                old.work.close()  # only this thread may touch a generator
+            if job and (report := self._slice(job)) is not None:
+                self._deliver(job, report)
+
+    def _slice(self, job: _Job) -> Report | None:
+        deadline = 0.0
+        if not job.next_report:
+            deadline, job.next_report = (
+                time.monotonic() + wait for wait in (_FIRST_SLICE_S, _QUIET_S)
+            )
+        try:
+            progress = next(job.work)
+            while progress.partial is None and time.monotonic() < deadline:
+                progress = next(job.work)
+        except StopIteration as stop:
+            return Done(stop.value)
+        except Exception as error:  # it belongs to the job's own panel; the others carry on
+            return error
+        if progress.partial is None and time.monotonic() < job.next_report:
+            return None
+        job.next_report = max(job.next_report, time.monotonic() + _REPORT_EVERY_S)
+        return progress
+
+    def _deliver(self, job: _Job, report: Report) -> None:
+        with self._changed:
+            if not isinstance(report, Progress) and self._jobs.get(job.key) is job:
+                del self._jobs[job.key]
+        pictured = isinstance(report, Done) or (
+            isinstance(report, Progress) and report.partial is not None
+        )
+        self._painted.clear()
+        self._post(job.ticket, report)
+        if job.paced and pictured and not self._stopping:
+            self._painted.wait(_PAINT_TIMEOUT_S)
