@@ -51,7 +51,7 @@ class Table:
     def first_columns(self, most: int) -> tuple[str, ...]:
         """The first numeric columns that are not an index."""
         chosen = tuple(column for column in self.columns if not self.is_index(column))[:most]
-        if chosen or len(self.columns) == 1 and not self.unusable:
+        if chosen or (len(self.columns) == 1 and not self.unusable):
             return chosen or self.columns
         reason = f": column {self.unusable[0][0]!r} {self.unusable[0][1]}" if self.unusable else ""
         raise InputError(f"{self.name} has no column of numbers besides its index{reason}.")

@@ -35,6 +35,8 @@ def _grid(
 def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
     """A suffix for the mark's key, with its x, y and perhaps a value at each point."""
     match mark:
+        case marks.Handle() if mark.only_live:
+            pass
         case marks.Points() if mark.error is not None:
             yield "", (mark.x, mark.y, mark.error)
         case marks.Curve() | marks.Points() | marks.Region() | marks.Handle():

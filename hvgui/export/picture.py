@@ -138,6 +138,7 @@ class Painter:
             rotation=90 if words.upright else 0,
             rotation_mode="anchor",
             parse_math=False,
+            fontfeatures=("-kern", "-liga"),  # as the page was measured
             transform=self._transform,
         )
 
@@ -173,4 +174,6 @@ def to_bytes(page: Page, file_format: str, dpi: float) -> bytes:
         build(page, dpi).savefig(
             out, format=file_format, dpi=resolution, metadata=_UNDATED.get(file_format)
         )
+    if file_format == "svg":
+        return out.getvalue().replace(b"*{", b"*{font-kerning: none; white-space: pre; ", 1)
     return out.getvalue()

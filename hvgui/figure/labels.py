@@ -17,7 +17,8 @@ _HANDLE_CLEARANCE = 0.5
 def _candidates(side: Side) -> list[tuple[int, int, int]]:
     """(across, down, extra lines away), best first: the side asked for, then the others."""
     across, down = _DIRECTIONS[side]
-    near = [(across, down), (-across, -down), (1, -1), (-1, -1), (1, 0), (-1, 0), (1, 1), (-1, 1)]
+    beside = [(across or x, down or y) for x, y in ((1, -1), (-1, 1))]
+    near = [(across, down), *beside, (-across, -down), (1, 0), (-1, 0), (0, -1), (0, 1)]
     return [(x, y, 0) for x, y in near] + [
         (across, y, lines) for lines in (1, 2, 3, 4) for y in (-1, 1)
     ]
@@ -30,11 +31,23 @@ def _inside(words: Words, bounds: Box) -> Words:
     return Words(words.spans, Box(left + dx, top + dy, right + dx, bottom + dy))
 
 
+def _slide(mark: Text, block: Block) -> float:
+    """How far words must move sideways to clear others like them, above or below one point."""
+    return (
+        0.55 * block.width
+        if mark.side in ("above", "below") and block.width < 2 * block.height
+        else 0
+    )
+
+
 def _place(mark: Text, block: Block, frame: Frame, em: float, taken: list[Box]) -> Words:
     x, y = float(frame.page_x(mark.x)), float(frame.page_y(mark.y))
     bounds, tried = frame.box.grown(-0.15 * em), []
     for across, down, lines in _candidates(mark.side):
-        offset_x, offset_y = across * mark.gap * em, down * (mark.gap * em + lines * block.height)
+        offset_x, offset_y = (
+            across * max(mark.gap * em, _slide(mark, block)),
+            down * (mark.gap * em + lines * block.height),
+        )
         words = _inside(
             block.at(x + offset_x, y + offset_y, (1 - across) / 2, (1 - down) / 2), bounds
         )

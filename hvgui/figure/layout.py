@@ -93,6 +93,9 @@ def frames(figure: Figure, area: Box, canvas: Canvas) -> dict[str, Frame]:
         cell, alike = slot.cell, [other for other in slots if other.plot.axes == slot.plot.axes]
         # Only plots that fill the same rows share a top: a tall one need not wait for a short one.
         beside = [other for other in alike if other.cell[1::2] == cell[1::2]]
+        if not slot.plot.axes:  # pictures of one thing stay one size, wherever they are
+            extent = slot.plot.x, slot.plot.y
+            beside = [other for other in alike if (other.plot.x, other.plot.y) == extent]
         top = cell.top + max(map(height_of_heading, beside))
         if not slot.plot.axes:
             return top + 0.25 * em, cell.bottom

@@ -178,8 +178,8 @@ def _image(mark: marks.Image, at: Setting) -> list[Shape]:
 @cache
 def _clay(hue: Colour) -> Pixels:
     """From shadow to highlight, in a hint of the role's colour."""
-    shades = [blend(hue, (12, 12, 20), 0.88), blend(hue, (150, 150, 150), 0.45)]
-    colours = ramp([*shades, blend(hue, (255, 255, 255), 0.86)])
+    shades = [blend(hue, (24, 10, 24), 0.85), blend(hue, (200, 185, 185), 0.5)]
+    colours = ramp([*shades, blend(hue, (255, 255, 255), 0.92)])
     return np.column_stack([colours, np.full(256, 255, np.uint8)])
 
 
@@ -206,7 +206,7 @@ def _handle(mark: marks.Handle, at: Setting) -> list[Shape]:
         centre, ("circle",), (colour,), HANDLE_SIZE * em, theme.paper, WIDTHS["normal"] * em
     )
     if not at.canvas.live:
-        return [knob]
+        return [] if mark.only_live else [knob]
     pointer = em * np.array([[0.92, 0.0], [0.6, 0.26], [0.6, -0.26]])
     pointers = [pointer if axis == "x" else pointer[:, ::-1] for axis in mark.along]
     return [Fill(tuple(centre + sign * tip for tip in pointers for sign in (1, -1)), colour), knob]

@@ -158,7 +158,7 @@ class Handle(Mark):
     """A point to drag. `sets` names one parameter for each axis in `along`.
 
     A handle that sets nothing is left to the panel's `edit`. One that `spans` can be grabbed
-    anywhere on the line through it.
+    anywhere on the line through it. One that is `only_live` stands for nothing, and is not exported.
     """
 
     x: float
@@ -167,6 +167,7 @@ class Handle(Mark):
     sets: tuple[str, ...] = ()
     hint: str = ""
     spans: bool = False
+    only_live: bool = False
 
 
 @dataclass(frozen=True, eq=False)

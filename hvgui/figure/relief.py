@@ -29,6 +29,12 @@ class Camera:
         """The view of a surface that is turned `yaw` degrees to the right and `pitch` upward."""
         return cls(math.radians(min(math.hypot(yaw, pitch), 88.0)), math.atan2(pitch, yaw))
 
+    def project(self, x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats]:
+        """Where points appear."""
+        cosine, sine = math.cos(self.towards), math.sin(self.towards)
+        shift = (x * cosine + y * sine) * (math.cos(self.slant) - 1) + z * math.sin(self.slant)
+        return x + shift * cosine, y + shift * sine
+
     @property
     def reach(self) -> float:
         """Half the extent of the square ground, along the view and also across it."""

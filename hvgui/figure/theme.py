@@ -141,7 +141,7 @@ LIGHT = Theme(
     quiet=rgb("566074"),
     border=rgb("CCD2DC"),
     grid=rgb("EBEEF3"),
-    density=(rgb("C3C6EC"), rgb("6F68BE"), rgb("261B5E")),
+    density=(rgb("C3C6EC"), rgb("7C76C8"), rgb("3A2E88")),
 )
 DARK = Theme(
     "dark",
@@ -151,6 +151,6 @@ DARK = Theme(
     quiet=rgb("A7B0C0"),
     border=rgb("3C4354"),
     grid=rgb("242936"),
-    density=(rgb("3B3780"), rgb("9189DC"), rgb("F3EFFF")),
+    density=(rgb("3B3780"), rgb("7B73CB"), rgb("CFC9F7")),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from hvgui.gui.stage import Stage
@@ -28,6 +29,9 @@ class Navigator(QListWidget):
         stage.current_changed.connect(self._follow)
         self.currentItemChanged.connect(self._open)
         self.itemClicked.connect(self._open)  # the current panel may have been closed
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.doItemsLayout()  # again, now that the style sheet has padded the rows
 
     def _open(self, item: QListWidgetItem | None) -> None:
         if item and item.data(_PANEL_ID):

@@ -29,18 +29,25 @@ class Iterate:
     mixture: Mixture
     energy_before: float
     energy_after: float
-    log_likelihood: float
     converged: bool
+
+
+def _shapes(mixture: Mixture) -> tuple[Floats, Floats]:
+    """For each component, the matrix that whitens it and the log of its weighted peak."""
+    variances, directions = np.linalg.eigh(mixture.covariances)
+    log_peaks = np.log(mixture.weights) - (np.log(variances) + LOG_2PI).sum(axis=1) / 2
+    return directions.mT / np.sqrt(variances)[:, :, None], log_peaks[:, None]
+
+
+def _log_joint(x: Floats, means: Floats, whitening: Floats, log_peaks: Floats) -> Floats:
+    whitened = whitening @ (x.T - means[:, :, None])
+    joint: Floats = log_peaks - (whitened**2).sum(axis=1) / 2
+    return joint
 
 
 def log_joint(x: Floats, mixture: Mixture) -> Floats:
     """ln[π_a N(x_i; μ_a, Σ_a)]."""
-    variances, directions = np.linalg.eigh(mixture.covariances)
-    whitening = directions.mT / np.sqrt(variances)[:, :, None]
-    whitened = whitening @ (x.T - mixture.means[:, :, None])
-    log_scale = np.log(mixture.weights) - (np.log(variances) + LOG_2PI).sum(axis=1) / 2
-    joint: Floats = log_scale[:, None] - (whitened**2).sum(axis=1) / 2
-    return joint
+    return _log_joint(x, mixture.means, *_shapes(mixture))
 
 
 def log_likelihood(x: Floats, mixture: Mixture) -> float:
@@ -92,24 +99,26 @@ def iterates(
     start: Mixture,
     temperature: float = 1.0,
     floor: Floats | None = None,
-    tolerance: float = 1e-9,
+    tolerance: float = 1e-8,
     most: int = 1000,
 ) -> Iterator[Iterate]:
-    """Run EM from `start`, until no responsibility changes by `tolerance` or for `most` M steps."""
-    mixture, q = start, None
+    """Run EM from `start` for at most `most` M steps, or until it has converged.
+
+    That is when no responsibility changes by `tolerance` of its component's largest.
+    """
+    mixture, shapes, q, previous = start, _shapes(start), None, np.inf
     for _ in range(most + 1):
-        joint = log_joint(x, mixture)
+        joint = _log_joint(x, mixture.means, *shapes)
         before = np.nan if q is None else free_energy(q, joint, temperature)
         old_q, (q, after) = q, e_step(joint, temperature)
-        likelihood = -after if temperature == 1 else float(tempered_maximum(joint)[0].sum())
-        # A far component's responsibilities are tiny, but must settle too: compare by rows.
-        settled = old_q is not None and bool(
-            (np.abs(q - old_q).max(axis=1) <= tolerance * q.max(axis=1)).all()
-        )
-        yield Iterate(mixture, before, after, likelihood, settled)
+        settled = False
+        if old_q is not None and previous - after < 1e-6 * len(x):  # a cheap test first
+            settled = bool((np.abs(q - old_q).max(axis=1) <= tolerance * q.max(axis=1)).all())
+        yield Iterate(mixture, before, after, settled)
         if settled:
             return
-        mixture = m_step(x, q, mixture, floor)
+        mixture, previous = m_step(x, q, mixture, floor), after
+        shapes = shapes if floor is None else _shapes(mixture)
 
 
 def critical_temperature(x: Floats, sds: Floats) -> float:

@@ -62,9 +62,9 @@ def numbers(
     return _field(kinds.Numbers(positive), None, label, help, options)
 
 
-def seed(**options: Unpack[Options]) -> int:
+def seed(default: int = 0, **options: Unpack[Options]) -> int:
     help = "The same seed gives the same random numbers."
-    return _field(kinds.Seed(0, 2**32 - 1), 0, "Seed", help, options)
+    return _field(kinds.Seed(0, 2**32 - 1), default, "Seed", help, options)
 
 
 def step() -> float | None:

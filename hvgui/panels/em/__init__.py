@@ -25,7 +25,7 @@ PANEL = Panel(
         Preset("symmetric-start", "A symmetric start is stuck", {"start_means": (0, 0, 0)}),
         Preset("landscape", "E and M as perpendicular steps", {"example": "pair"}),
         Preset("k-means", "Cold: k-means", {"temperature": 0}),
-        Preset("heating", "Hot: the means merge", {"temperature": 13.3}),
+        Preset("heating", "Hot: the means merge", {"temperature": 13.3, "iterations": 2000}),
         Preset(
             "collapse",
             "A Gaussian collapses",

@@ -40,10 +40,21 @@ def _ending(params: Params, result: Result) -> str:
         )
         if critical and params.temperature > critical:
             return f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, with {likelihood}."
-        return f"The {count} means end as {merged}, with {likelihood}. Means that coincide never part by themselves."
+        if params.temperature > 1:
+            return f"At $T$ = {params.temperature:g} the {count} means form only {merged}, with {likelihood}."
+        why = (
+            "means that start together never part"
+            if distinct == 1
+            else "some Gaussians share a cluster"
+        )
+        return f"EM is stuck at {likelihood}: {why}."
     if len(result.final_energies) > 1:
         yours = "yours was not one of them" if result.winner else "yours among them"
         return f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; {yours}."
+    if is_pair(params):
+        moves = f"{tint(E_STEP, 'E moves only $q$')} and {tint(M_STEP, 'M moves only the mean')}"
+        rest = fixed(trace.energies[-1])
+        return f"{moves}. Each goes as far downhill as it can, until $F$ rests at {rest}."
     name = (
         "EM"
         if result.problem.temperature
@@ -82,7 +93,9 @@ def _warnings(result: Result) -> list[str]:
     if trace.floored[-1].any():
         warnings.append(f"A spread rests on its floor, {result.problem.floor:g} of the data's.")
     if not trace.converged:
-        warnings.append(f"Stopped after {trace.last_step // 2:,} iterations, before converging.")
+        warnings.append(
+            f"Stopped after {trace.last_step // 2:,} iterations, before converging; “iterations” sets the limit."
+        )
     return warnings
 
 

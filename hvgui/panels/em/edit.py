@@ -17,7 +17,9 @@ def adopt(params: Params, table: Table) -> Params:
     """The examples' defaults, three Gaussians of fixed spread, suit few tables."""
     if params.data is None:
         count = 2 if params.components == Params.components else params.components
-        params = replace(params, components=count, learn="everything")
+        params = replace(
+            params, components=count, learn="everything", iterations=max(params.iterations, 5000)
+        )
     return with_values(params, data=table, start_means=None, start_sds=None, units=None, step=None)
 
 

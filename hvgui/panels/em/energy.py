@@ -1,5 +1,7 @@
 """Plots of the free energy: its fall, the bound that it gives, and its landscape."""
 
+import math
+
 import numpy as np
 
 from hvgui.base.arrays import Floats
@@ -26,13 +28,12 @@ from hvgui.panels.em.points import data_axis
 
 E_STEP, M_STEP = Role.RIVAL, Role.REFINED
 _MOST_MARKERS = 40
-_PAIR_REACH = 2.5
 
 
 def _steps_worth_showing(energies: Floats) -> int:
     """The long tail of a run changes nothing that can be seen."""
     left = energies[1:] - energies[-1]
-    return min(max(int((left > 2e-3 * left[0]).sum()) + 4, 8), len(energies) - 1)
+    return min(max(int((left > 5e-3 * left[0]).sum()) + 4, 8), len(energies) - 1)
 
 
 def energy_plot(params: Params, moment: Moment) -> Plot:
@@ -53,7 +54,7 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
             dash="solid",
         ),
     ]
-    marked = done[:_MOST_MARKERS]
+    marked = done if span <= _MOST_MARKERS else done[:2]  # more would hide the curve
     for key, chosen, role, label in (
         ("e", marked[::2], E_STEP, "after E"),
         ("m", marked[1::2], M_STEP, "after M"),
@@ -121,15 +122,16 @@ def bound_plot(params: Params, moment: Moment) -> Plot:
 
 
 @cached
-def _landscape(point: float, sigma: float, temperature: float) -> tuple[Mark, ...]:
-    means, q = np.linspace(-_PAIR_REACH, _PAIR_REACH, 121), np.linspace(0, 1, 101)
+def _landscape(point: float, sigma: float, temperature: float, reach: float) -> tuple[Mark, ...]:
+    means, q = np.linspace(-reach, reach, 121), np.linspace(0, 1, 101)
     energy = em.pair_free_energy(q[:, None], means, point, sigma, temperature)
-    low, high = float(energy.min()), float(np.quantile(energy, 0.8))
-    levels = low + (high - low) * np.linspace(0.07, 1, 11) ** 2
+    low = round(float(energy.min()), 1)
+    high = low + round(max(float(np.quantile(energy, 0.6)) - low, 0.1), 1)
+    levels = energy.min() + (high - low) * np.linspace(0.12, 1.6, 13) ** 2
     half_mean, half_q = (means[1] - means[0]) / 2, q[1] / 2
     extent = (means[0] - half_mean, means[-1] + half_mean, -half_q, 1 + half_q)
     return (
-        Image("energy", energy, extent, (round(low, 1), round(high, 1)), "depth", label="$F$"),
+        Image("energy", energy, extent, (low, high), "depth", label="$F$"),
         Contours("levels", means, q, energy, tuple(levels), role=Role.MUTED, weight="hair"),
     )
 
@@ -143,7 +145,8 @@ def landscape_plot(params: Params, moment: Moment) -> Plot:
     ] + [moment]
     mean = np.array([corner.mixture.means[1, 0] for corner in corners])
     q = np.array([corner.responsibilities(point, unset=0.5)[1, 0] for corner in corners])
-    marks = list(_landscape(params.pair_point, params.sigma, result.problem.temperature))
+    reach = math.ceil(2 * max(params.pair_point + 0.25, abs(params.pair_start) + 0.1)) / 2
+    marks = list(_landscape(params.pair_point, params.sigma, result.problem.temperature, reach))
     for first, role, label in ((0, E_STEP, "E step"), (1, M_STEP, "M step")):
         starts, ends = slice(first, -1, 2), slice(first + 1, None, 2)
         marks.append(
@@ -173,7 +176,7 @@ def landscape_plot(params: Params, moment: Moment) -> Plot:
         ),
     ]
     x, y = (
-        Axis("mean $μ_2$", -_PAIR_REACH, _PAIR_REACH),
-        Axis("responsibility $q$ of Gaussian 2 for the right point", 0, 1),
+        Axis("mean $μ_2$", -reach, reach),
+        Axis("$q$: Gaussian 2's share of the right point", 0, 1),
     )
     return Plot("landscape", "The free energy's landscape", x, y, marks)

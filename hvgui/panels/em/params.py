@@ -123,4 +123,11 @@ class Params:
         "log",
         when=_learns_all,
     )
+    iterations: int = declare.integer(
+        400,
+        (1, 20000),
+        "Most iterations",
+        "EM stops here if it has not converged; 5000 for a table.",
+        "log",
+    )
     step: float | None = declare.step()

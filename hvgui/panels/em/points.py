@@ -56,7 +56,7 @@ def data_axis(moment: Moment, dimension: int) -> Axis:
 
 
 def _point_size(count: int) -> float:
-    return float(np.clip(2.0 * count**-0.27, 0.3, 0.95))
+    return float(np.clip(2.0 * count**-0.25, 0.3, 0.95))
 
 
 def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
@@ -113,12 +113,9 @@ def line_plot(params: Params, moment: Moment) -> Plot:
         top = max(top, 1.1 * heights.max())
     grid = _grid(x_axis, mixture)
     densities = np.exp(em.log_joint(grid[:, None], mixture))
-    marks.append(
-        Curve(
-            "mixture", grid, densities.sum(axis=0), role=Role.MUTED, weight="thin", label="mixture"
-        )
-    )
-    starts, lanes = trace.means[0, :, 0], -top * np.linspace(0.2, 0.31, len(densities))
+    if len(sample.x) >= _HISTOGRAM_FROM:
+        marks.append(Curve("mixture", grid, densities.sum(axis=0), weight="thin", label="mixture"))
+    starts, lanes = trace.means[0, :, 0], -top * np.linspace(0.2, 0.42, len(densities))
     for index, (density, mean) in enumerate(zip(densities, mixture.means[:, 0], strict=True)):
         role, seen = (
             series(index),
@@ -157,11 +154,11 @@ def line_plot(params: Params, moment: Moment) -> Plot:
     )
     marks += _start_handles(moment, lanes)
     marks.append(
-        Text(
-            "start-label", x_axis.high, lanes.mean(), "● start", "left", size=0.75, role=Role.MUTED
+        Points(
+            "starts", starts, lanes, 0.5, hollow=True, role=Role.MUTED, label="where a mean started"
         )
     )
-    y_axis = Axis("density", -0.42 * top, top, lowest_tick=0)
+    y_axis = Axis("density", -0.52 * top, top, lowest_tick=0)
     title = "The points and the Gaussians"
     return Plot(
         "mixture", title, x_axis, y_axis, marks, click_hint="" if is_pair(params) else _CLICK_HINT
@@ -182,9 +179,7 @@ def responsibility_plot(moment: Moment) -> Plot:
             Text("unset", (x_axis.low + x_axis.high) / 2, 0.5, "hidden", "centre", role=Role.MUTED)
         )
     y_axis = Axis("share $q$", 0, 1, whole=True)
-    return Plot(
-        "responsibility", "Responsibility: which Gaussian made a point here?", x_axis, y_axis, marks
-    )
+    return Plot("responsibility", "Which Gaussian made a point here?", x_axis, y_axis, marks)
 
 
 def plane_plot(moment: Moment) -> Plot:
@@ -211,9 +206,12 @@ def plane_plot(moment: Moment) -> Plot:
         )
     )
     for index, (x, y) in enumerate(mixture.means):
+        top = y + 2 * math.sqrt(mixture.covariances[index, 1, 1])
         marks += [
             Curve(f"journey-{index}", path[:, index, 0], path[:, index, 1], weight="thin"),
-            Text(f"name-{index}", x, y, f"$μ_{index + 1}$", role=series(index), gap=0.6, size=1.0),
+            Text(
+                f"name-{index}", x, top, f"$μ_{index + 1}$", role=series(index), gap=0.2, size=1.0
+            ),
         ]
     marks.append(
         Points(

@@ -13,7 +13,7 @@ from hvgui.inference.em import Mixture, floored
 from hvgui.panels.em.params import Params, is_pair
 
 _LINE = (-5, -4.4, -4, -3.5, -3.1, 0.2, 0.9, 1.3, 1.8, 4.1, 4.8, 5.5)
-_EXAMPLE_STARTS = {"line": (-1, 0, 1, 3, -3, 5, -5, 2), "plane": (-3, -3, -1, -4, 1, -3.5)}
+_EXAMPLE_STARTS = {"line": (-1, 0, 1, 3, -3, 5, -5, 2), "plane": (-2, -1.5, 0, -0.5, 2, -1.5)}
 _LARGEST = 1e50
 
 
@@ -42,6 +42,7 @@ class Problem:
     units: tuple[float, ...]
     floor: float | None  # None when only the means are learnt
     temperature: float
+    iterations: int
 
     @property
     def floor_sds(self) -> Floats | None:
@@ -110,11 +111,18 @@ def _padded(given: tuple[float, ...], rest: Floats) -> tuple[float, ...]:
 
 
 def problem_of(params: Params) -> Problem:
+    temperature = params.temperature if params.temperature > 1e-9 else 0.0
     if is_pair(params):
         pair = Table("the pair", ("x",), np.array([[-params.pair_point], [params.pair_point]]))
         means = (-params.pair_start, params.pair_start)
         return Problem(
-            _sample(pair, None), means, (params.sigma,) * 2, (1.0,), None, params.temperature
+            _sample(pair, None),
+            means,
+            (params.sigma,) * 2,
+            (1.0,),
+            None,
+            temperature,
+            params.iterations,
         )
     sample = _sample(params.data or _example(params.example), params.columns)
     count, dimensions = params.components, len(sample.columns)
@@ -132,10 +140,11 @@ def problem_of(params: Params) -> Problem:
     return Problem(
         sample,
         means=_padded(given, _suited_means(sample, count)),
-        sds=_padded(learns_all and params.start_sds or (), np.full(count, params.sigma)),
+        sds=_padded((learns_all and params.start_sds) or (), np.full(count, params.sigma)),
         units=_padded(
             params.units or (), sample.spread / count if params.data else np.ones(dimensions)
         ),
         floor=params.floor if learns_all else None,
-        temperature=params.temperature if params.temperature > 1e-9 else 0.0,
+        temperature=temperature,
+        iterations=params.iterations,
     )

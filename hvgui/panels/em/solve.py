@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from hvgui.base.arrays import Floats, Mask
-from hvgui.base.cache import cached_work
+from hvgui.base.cache import cached, cached_work
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.inference import em
 from hvgui.model import readout
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.em.problem import Problem, problem_of
+from hvgui.panels.em.problem import Problem, Sample, problem_of
 
 _SAME_FIT = 1e-4  # in free energy
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trace:
     """A run's mixtures, stacked, with F after each step (NaN at step 0)."""
 
@@ -26,7 +26,6 @@ class Trace:
     means: Floats
     covariances: Floats
     energies: Floats
-    log_likelihoods: Floats  # one for each mixture
     floored: Mask  # (mixtures, components)
     converged: bool
 
@@ -71,7 +70,9 @@ class Result:
 @cached_work
 def _trace(problem: Problem) -> Work[Trace]:
     x, floor, run = problem.sample.x, problem.floor_sds, []
-    for iterate in em.iterates(x, problem.start(), problem.temperature, floor):
+    for iterate in em.iterates(
+        x, problem.start(), problem.temperature, floor, most=problem.iterations
+    ):
         run.append(iterate)
         if len(run) % max(1, 2000 // (len(x) + 50)) == 0:
             yield Progress(f"EM iteration {len(run)}")
@@ -84,7 +85,6 @@ def _trace(problem: Problem) -> Work[Trace]:
         np.array([each.mixture.means for each in run]),
         covariances,
         np.ravel([(each.energy_before, each.energy_after) for each in run]),
-        np.array([each.log_likelihood for each in run]),
         at_floor,
         run[-1].converged,
     )
@@ -112,6 +112,11 @@ def _best_run(
     return best, tuple(energies), winner
 
 
+@cached
+def _log_likelihood(sample: Sample, trace: Trace, iteration: int) -> float:
+    return em.log_likelihood(sample.x, trace.mixture(2 * iteration))
+
+
 def _per_component(values: Floats) -> Floats:
     return values[:, 0] if values.shape[1] == 1 else values
 
@@ -130,7 +135,7 @@ def solve(params: Params) -> Work[Result]:
         step,
         energies,
         winner,
-        log_likelihood=trace.log_likelihoods[int(step) // 2],
+        log_likelihood=_log_likelihood(sample, trace, int(step) // 2),
         free_energy=trace.energies[int(step)],
         means=_per_component(mixture.means),
         weights=mixture.weights,

@@ -47,7 +47,7 @@ PANEL = Panel(
         Preset(
             "no-convention",
             "With no convention at all",
-            _EVIDENCE | {"light_prior": "gaussian", "any_scale": True},
+            _EVIDENCE | {"light_prior": "gaussian", "any_scale": True, "slant": 40},
         ),
         Preset(
             "check",

@@ -98,11 +98,10 @@ def _evidence(params: Params, result: Result) -> Figure:
         return Figure(headline, plots, ("original evidence", "twin evidence"), (1, 2.4), note=note)
     if result.check_deviation is not None:
         points = counted(len(result.checks), "sampled point")
-        headline += (
-            f" The law is within {fixed(result.check_deviation, 1)} standard errors of {points}."
-        )
+        worst = max(abs(point.sampled - point.law) for point in result.checks)
+        headline += f" The law is within {significant(worst, 2)} of {points}."
     note += (
-        f" Each point draws {CHECK_DRAWS:,} lights for each image, near the best one, at "
+        f" Each point draws {CHECK_DRAWS:,} lights for each object and image, near the best one, at "
         f"{CHECK_SIZE} × {CHECK_SIZE} pixels with the noise scaled to match."
     )
     rows = ("original evidence", "twin evidence", "twin check")

@@ -26,8 +26,13 @@ from hvgui.panels.gbr.pictures import ORIGINAL, TWIN
 from hvgui.panels.gbr.solve import Result
 
 _RADIUS_95 = 2.795  # holds 95% of a 3-D Gaussian
-_LAMBDA = Axis("depth $λ$ of the twin", *LAMBDAS, log=True)
-_DEEPEST_DROP = 12.0
+_LAMBDA = Axis(
+    "depth $λ$ of the twin",
+    *LAMBDAS,
+    log=True,
+    ticks=tuple((lam, f"{lam:g}") for lam in (0.1, 0.25, 0.5, 1, 2, 4)),
+)
+_DEEPEST_DROP = 5.0
 
 
 def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
@@ -47,7 +52,8 @@ def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
             "original", *outlines[0], role=ORIGINAL, opacity=0.55, dash="dashed", label="original"
         ),
     ]
-    reach = max(2.6 * np.abs(outlines[0]).max(), 1.15 * np.abs(outlines[1]).max())
+    marks.sort(key=lambda region: -np.ptp(region.x))  # the smaller on top
+    reach = max(2.4 * np.abs(outlines[0]).max(), 1.15 * np.abs(outlines[1]).max())
     x, y = (Axis(f"change of $s_{axis}$", -reach, reach) for axis in ("x", second))
     return Plot(f"fitting-{second}", "Lights that fit the image", x, y, marks, equal=True)
 
@@ -97,9 +103,7 @@ def evidence_plot(params: Params, result: Result) -> Plot:
     highest = max(total.max(), curves.volume.max(), 1.0)
     lowest = min(max(total.min(), -_DEEPEST_DROP * params.lights), result.log_posterior_ratio, -1.0)
     margin = 0.12 * (highest - lowest)
-    y = Axis(
-        "log odds, twin against original", *round_limits(lowest - margin, highest + margin, 20)
-    )
+    y = Axis("log odds of the twin", *round_limits(lowest - margin, highest + margin, 20))
     if curves.best is not None:
         peak = float(np.interp(math.log(curves.best), np.log(lams), total))
         edge = {lams[0]: "best: as flat as can be", lams[-1]: "best: as deep as can be"}
@@ -110,15 +114,15 @@ def evidence_plot(params: Params, result: Result) -> Plot:
         ]
     marks += [
         Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
-        Text("original-label", 1, 0, "original", "below", role=ORIGINAL, gap=0.6),
+        Text("original-label", 1, 0, "original", "below", role=ORIGINAL, gap=0.9),
         Text(
             "twin-label",
             params.lam,
             result.log_posterior_ratio,
             "twin",
-            "below",
+            "left",
             role=TWIN,
-            gap=0.7,
+            gap=1.2,
         ),
         Handle(
             "lam",
@@ -141,9 +145,9 @@ def check_plot(result: Result) -> Plot:
     errors = np.array([point.error for point in result.checks])
     marks = [
         Rule("law", y=0, role=Role.EXACT),
-        Points("gaps", lams, gaps, hollow=True, error=errors),
+        Points("gaps", lams, gaps, 0.35, error=errors),
     ]
-    reach = round_limits(0, float((np.abs(gaps) + 1.5 * errors).max(initial=0.04)), 2)[1]
+    reach = round_limits(0, float((np.abs(gaps) + 1.5 * errors).max(initial=0.04)), 5)[1]
     return Plot(
         "check",
         "Sampled minus the law, with standard errors",

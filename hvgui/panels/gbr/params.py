@@ -160,10 +160,10 @@ class Params:
     )
     seed: int = declare.seed(when=lambda p: _evidence(p) and p.check)
     yaw: float = declare.number(
-        52, (-85, 85), "Turn the objects", "Degrees to the right, in the 3-D views.", when=_solid
+        50, (-85, 85), "Turn the objects", "Degrees to the right, in the 3-D views.", when=_solid
     )
     pitch: float = declare.number(
-        0, (-85, 85), "Tip the objects", "Degrees upward, in the 3-D views.", when=_solid
+        -8, (-85, 85), "Tip the objects", "Degrees upward, in the 3-D views.", when=_solid
     )
 
     @property

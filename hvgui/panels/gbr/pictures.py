@@ -17,11 +17,11 @@ from hvgui.figure import (
     Role,
     Segments,
     Surface,
-    Text,
     series,
     tint,
 )
 from hvgui.figure.geometry import circle, circles
+from hvgui.figure.relief import Camera
 from hvgui.inference.shading import render
 from hvgui.panels.gbr.objects import LitObject
 from hvgui.panels.gbr.params import Params
@@ -43,25 +43,20 @@ def _clay_shading(subject: LitObject, paint: Floats, params: Params) -> Floats:
     yaw, pitch = math.radians(params.yaw), math.radians(params.pitch)
     lamp = np.array([0.3 - 0.75 * math.sin(yaw), 0.5 - 0.75 * math.sin(pitch), 0.75])
     facing = render(subject.heights, subject.normals, lamp[None] / np.linalg.norm(lamp))[0]
-    shading: Floats = (0.14 + 0.86 * facing) * paint
+    shading: Floats = (0.2 + 0.8 * facing) * paint**0.75
     return shading
 
 
 def solid_plots(params: Params, result: Result) -> list[Plot]:
     """Both objects, from one side and at one scale."""
-    turn = np.sin(np.radians([params.yaw, params.pitch]))
-    low, high = -1.04 * np.ones(2), 1.04 * np.ones(2)
-    for subject in (result.original, result.twin):
-        heights = subject.heights[::8, ::8]
-        ground = np.meshgrid(*(np.linspace(-1, 1, count) for count in heights.shape[::-1]))
-        for axis in (0, 1):
-            seen = ground[axis] * math.sqrt(1 - turn[axis] ** 2) + heights * turn[axis]
-            low[axis], high[axis] = (
-                min(low[axis], seen.min() - 0.1),
-                max(high[axis], seen.max() + 0.1),
-            )
+    camera, coarse = Camera.turned(params.yaw, params.pitch), np.s_[::3, ::3]  # reaches both edges
+    heights = np.array([subject.heights[coarse] for subject in (result.original, result.twin)])
+    ground_x, ground_y = np.meshgrid(*(np.linspace(-1, 1, count) for count in heights.shape[:0:-1]))
     x, y = (
-        Axis("", math.floor(8 * low[axis]) / 8, math.ceil(8 * high[axis]) / 8) for axis in (0, 1)
+        Axis(
+            "", math.floor(16 * seen.min() - margin) / 16, math.ceil(16 * seen.max() + margin) / 16
+        )
+        for seen, margin in zip(camera.project(ground_x, ground_y, heights), (3, 0.5), strict=True)
     )
 
     def plot(key: str, title: str, subject: LitObject, role: Role) -> Plot:
@@ -174,12 +169,12 @@ def light_dial(result: Result) -> Plot:
         Region("sky", *circle(0, 0, 90), role=Role.GRID, weight="thin", opacity=0.25),
         Curve("rings", *circles(0, 0, [30, 60], 48), role=Role.GRID, weight="hair"),
         Segments("rays", 0, 0, twin_x, twin_y, role=Role.MUTED, weight="hair"),
-        Points("viewer", 0, 0, 0.5, "cross", role=Role.MUTED),
-        Points("lights", x, y, 0.7, role=ORIGINAL, label="original's"),
-        Points("twin-lights", twin_x, twin_y, 0.75, "diamond", role=TWIN, label="twin's"),
-        Text("centre-label", 0, 0, "head-on", "below", size=0.72, role=Role.MUTED),
-        Text("rim-label", 0, -90, "grazing", "above", size=0.72, gap=0.2, role=Role.MUTED),
+        Points("viewer", 0, 0, 0.6, "cross", role=Role.MUTED, label="viewer"),
+        Points("lights", x, y, 0.7, role=ORIGINAL, label="original"),
+        Points("twin-lights", twin_x, twin_y, 0.75, "diamond", role=TWIN, label="twin"),
         Handle("light", x[0], y[0], "xy", hint="Drag the light", role=ORIGINAL),
     ]
     extent = Axis("", -102, 102)
-    return Plot("light", "Where the light is", extent, extent, marks, axes=False, equal=True)
+    return Plot(
+        "light", "Lights, seen from the front", extent, extent, marks, axes=False, equal=True
+    )

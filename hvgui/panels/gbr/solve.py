@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -122,38 +122,36 @@ def _curves(family: Family, prior: tuple[float, float] | None) -> Curves:
 
 
 @cached_work
-def _sampled_evidence(family: Family, lam: float | None, seed: int) -> Work[tuple[float, float]]:
-    """ln K and its standard error, for the twin at λ or (given None) for the original."""
+def _sampled_ratio(family: Family, lam: float, seed: int) -> Work[tuple[float, float]]:
+    """ln(K′/K) and its standard error. Every object and image has random numbers of its own."""
     small = replace(family.staging, size=CHECK_SIZE)
-    first = original(small)
-    subject = first if lam is None else twin(small, lam, family.mu, family.nu, family.scale(lam))
+    first, second = original(small), twin(small, lam, family.mu, family.nu, family.scale(lam))
     sigma = family.sigma * CHECK_SIZE / SIZE  # fewer pixels, but as much information
-    random = np.random.default_rng([seed, round(1000 * (lam or 0))])
+    random = np.random.default_rng([seed, round(1000 * lam)])
+    jobs = list(product(((-1, first), (1, second)), first.images))
     total, variance = 0.0, 0.0
-    for index, image in enumerate(first.images):
+    for done, ((sign, subject), image) in enumerate(jobs):
         batches = gbr.log_importance_weights(
             subject.heights, subject.b, image, small.shadows, sigma, family.tau, random, _BATCH
         )
         weights = []
         for batch in islice(batches, CHECK_DRAWS // _BATCH):
             weights.append(batch)
-            yield Progress("", (index + len(weights) * _BATCH / CHECK_DRAWS) / small.lights)
+            yield Progress("", (done + len(weights) * _BATCH / CHECK_DRAWS) / len(jobs))
         estimate, error = gbr.log_mean_weight(np.concatenate(weights))
-        total, variance = total + estimate, variance + error**2
+        total, variance = total + sign * estimate, variance + error**2
     return total, math.sqrt(variance)
 
 
 def _checked(result: Result, seed: int) -> Work[Result]:
     """Add sampled points one by one. They are cached apart from λ, so they survive its drag."""
-    label, count = "Sampling lights", len(_CHECK_LAMBDAS) + 1
-    base, base_error = yield from part_of(
-        _sampled_evidence(result.family, None, seed), label, 0, count, result
-    )
-    for index, lam in enumerate(_CHECK_LAMBDAS, start=1):
-        work = _sampled_evidence(result.family, lam, seed)
-        value, error = yield from part_of(work, label, index, count, result)
+    for index, lam in enumerate(_CHECK_LAMBDAS):
+        work = _sampled_ratio(result.family, lam, seed)
+        sampled, error = yield from part_of(
+            work, "Sampling lights", index, len(_CHECK_LAMBDAS), result
+        )
         law = float(np.add(*result.family.terms(np.array([lam])))[0])
-        checks = (*result.checks, CheckPoint(lam, value - base, math.hypot(error, base_error), law))
+        checks = (*result.checks, CheckPoint(lam, sampled, error, law))
         worst = max(abs(point.sampled - point.law) / point.error for point in checks)
         result = replace(result, checks=checks, check_deviation=worst)
     return result

@@ -27,7 +27,7 @@ from hvgui.panels.laplace.params import ALPHAS, Params
 from hvgui.panels.laplace.ring import draw_ring
 from hvgui.panels.laplace.solve import Result, relative_error, sweep_alpha
 
-_TALLEST_BAR = 2.2
+_TALLEST_BAR = 4.0
 _ALPHA = Axis("sharpness $α$", *ALPHAS, log=True)
 
 
@@ -66,7 +66,7 @@ def _headline(params: Params, result: Result) -> str:
         )
     first, *others = _shown(params, result)
     subject = {
-        "Laplace": "Laplace's Gaussian is",
+        "Laplace": "Laplace's estimate is",
         "one peak": "one Gaussian is",
         "both": "two Gaussians are",
     }
@@ -98,38 +98,48 @@ def _note(params: Params, result: Result) -> str:
         notes.append(
             f"The correction factor $1 + c/α$ is {significant(factor)}: $α$ is too small for the series."
         )
-    return " ".join(notes) or "Dips in an error curve are where the error changes sign."
+    errors = sweep_alpha(result.integrand)[1]
+    if any(
+        (errors[each.readout][1:] * errors[each.readout][:-1] < 0).any()
+        for each in _shown(params, result)
+    ):
+        notes.append("An error curve dips where the error changes sign.")
+    return (
+        " ".join(notes)
+        or "The Gaussian is fitted at the peak of $h$. The exact area is found by quadrature."
+    )
 
 
 def _areas(params: Params, result: Result) -> Plot:
     estimates = [_Estimate("log_exact", "exact", Role.EXACT), *_shown(params, result)]
+    ratios = np.nan_to_num([1 + relative_error(result, estimate.readout) for estimate in estimates])
+    top = min(math.ceil(2 * 1.4 * ratios.max()) / 2, 1.4 * _TALLEST_BAR)
     marks: list[Mark] = []
-    for place, estimate in enumerate(estimates):
+    for place, (estimate, ratio) in enumerate(zip(estimates, ratios, strict=True)):
         log_area, role = getattr(result, estimate.readout), estimate.role
-        ratio = 0.0 if log_area is None else math.exp(log_area - result.log_exact)
         words = "fails" if log_area is None else scientific(log_area)
         marks += [
             Bars(estimate.readout, place, ratio, 0.6, role=role),
             Text(
                 f"{estimate.readout}-value",
                 place,
-                min(ratio, _TALLEST_BAR),
+                max(ratio, 1.0),
                 words,
                 size=0.8,
                 gap=0.15,
                 role=role,
             ),
         ]
-    marks.append(Rule("level", y=1, role=Role.EXACT, weight="hair"))
+    marks.insert(0, Rule("level", y=1, role=Role.EXACT, weight="hair"))
     ticks = tuple((float(place), estimate.name) for place, estimate in enumerate(estimates))
     x = Axis("", -0.55, len(estimates) - 0.45, ticks=ticks)
-    return Plot("areas", "The evidence: the area $F$", x, Axis("÷ exact", 0, _TALLEST_BAR), marks)
+    return Plot("areas", "The evidence: the area $F$", x, Axis("÷ exact", 0, top), marks)
 
 
 def _alpha_handle(alpha: float, y: float) -> list[Mark]:
     return [
         Rule("alpha-line", x=alpha, role=Role.MUTED, weight="thin"),
-        Handle("alpha", alpha, y, "x", ("alpha",), "Drag α", spans=True),
+        Handle("alpha", alpha, y, "x", ("alpha",), "Drag α", spans=True, only_live=True),
     ]
 
 

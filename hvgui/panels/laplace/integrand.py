@@ -28,7 +28,8 @@ def _samples(result: Result) -> Floats:
     """Fine near each peak, and reaching far enough for whatever view a drag is holding."""
     widths = [fit.curvature**-0.5 for fit in result.whole_peaks]
     width = min([*widths, result.alpha**-0.25])
-    offsets = 2 * width * np.sinh(np.linspace(-1, 1, 141) * math.asinh(_WIDEST / width / 2))
+    far = np.geomspace(4.5 * width, max(_WIDEST, 5 * width), 24)
+    offsets = np.r_[-far, width * np.sinh(np.linspace(-2.2, 2.2, 141)), far]
     places = result.integrand.whole_maxima(result.alpha)
     return np.unique(np.add.outer(places, offsets))
 
@@ -74,15 +75,11 @@ def integrand_plot(params: Params, result: Result) -> Plot:
     marks: list[Mark] = [
         Band("area", z, 0, y, role=Role.EXACT),
         Curve("integrand", z, y, role=Role.EXACT, weight="bold", label="exact"),
-        *_gaussians(
-            "laplace", drawn_peaks(params, result), log_top, Role.APPROXIMATE, "Laplace's Gaussian"
-        ),
+        *_gaussians("laplace", drawn_peaks(params, result), log_top, Role.APPROXIMATE, "Laplace"),
     ]
     if params.integrand == "skewed":
         if params.whole:
-            marks += _gaussians(
-                "whole", result.whole_peaks, log_top, Role.RIVAL, "fitted to the whole"
-            )
+            marks += _gaussians("whole", result.whole_peaks, log_top, Role.RIVAL, "whole fit")
         spread, height = np.linspace(-4, 4, 61), 0.3
         marks += [
             Curve(
@@ -91,17 +88,18 @@ def integrand_plot(params: Params, result: Result) -> Plot:
                 height * np.exp(-(spread**2) / 2),
                 role=Role.MUTED,
                 weight="thin",
+                label="$g$, not to scale",
             ),
-            Text(
-                "g-label",
+            Handle(
+                "g-mean",
                 params.g_mean,
                 height,
-                "$g(z)$, not to scale",
+                "x",
+                ("g_mean",),
+                "Drag g",
                 role=Role.MUTED,
-                size=0.8,
-                gap=0.7,
+                only_live=True,
             ),
-            Handle("g-mean", params.g_mean, height, "x", ("g_mean",), "Drag g", role=Role.MUTED),
         ]
     if params.integrand == "two-peaks":
         marks.append(
@@ -113,6 +111,7 @@ def integrand_plot(params: Params, result: Result) -> Plot:
                 ("offset",),
                 "Drag the peaks together",
                 role=Role.EXACT,
+                only_live=True,
             )
         )
     if not result.peaks:
@@ -132,6 +131,6 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         "integrand",
         title,
         _z_axis(params, result, z, y),
-        Axis("relative to its peak", 0, 1.15),
+        Axis("height ÷ peak", 0, 1.15),
         marks,
     )

@@ -45,12 +45,15 @@ def _geometry(params: Params) -> Plot:
         ),
         Points("centre", 0, 0, 0.5, "cross", role=Role.MUTED),
         Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=0.6),
-        Text("s-label", 0, s, "radius $s$", "left", role=_RING, gap=0.9),
-        Handle("radius", 0, s, "y", ("s",), "Drag the radius", role=_RING),
+        Text("s-label", 0, s, "radius $s$", "above", role=_RING, gap=0.6),
+        Handle("radius", 0, s, "y", ("s",), "Drag the radius", role=_RING, only_live=True),
         Handle("observation", distance, 0, "x", ("distance",), "Drag the observation"),
     ]
-    reach = max(1.3, 1.15 * s)
-    x, y = Axis("", -reach, max(reach, distance + params.sigma + 0.2)), Axis("", -reach, reach)
+    reach = max(1.05, 1.15 * s, 1.1 * params.sigma)
+    x, y = (
+        Axis("", -reach, max(reach, distance + params.sigma + 0.2)),
+        Axis("", -reach, 1.25 * reach),
+    )
     return Plot("ring", "$x$ is a noisy point of a ring", x, y, marks, axes=False, equal=True)
 
 
@@ -98,4 +101,6 @@ def draw_ring(params: Params, result: Result) -> Figure:
         "As $s$ → 0 the curvature vanishes, and Laplace diverges."
     )
     plots = [_evidence(params, result, best), _geometry(params), integrand_plot(params, result)]
-    return Figure(headline, plots, ("evidence ring", "evidence integrand"), (1.45, 1), note=note)
+    return Figure(
+        headline, plots, ("evidence ring", "evidence integrand"), (1.35, 1), (1.15, 1), note
+    )

@@ -40,7 +40,7 @@ def _headline(params: Params, result: Result) -> str:
         s, h, most = result.mass_map.best
         best = tint(Role.REFINED, f"The window holds most at $s$ = {fixed(s)}, $h$ = {fixed(h)}")
         yours = tint(WINDOW, f"yours holds {percent(result.window_mass / most, 0)} as much")
-        return f"{best}; {yours}. Its shape decides the answer."
+        return f"{best}; {yours}. The shape of the window decides the answer."
     if params.prior != "flat":
         integrating = tint(Role.EXACT, f"Integrating over $h$ {_verdict(result.marginal_best)}")
         return f"{integrating}; {tint(Role.APPROXIMATE, f'maximising {_verdict(result.profile_best)}')}."
@@ -94,7 +94,7 @@ def _curves_plot(params: Params, result: Result) -> Plot:
     top = 1.3
     if flat:
         top = round_limits(0, max(1.4 / min(params.slice_a, params.slice_b), 1.3), 4)[1]
-    return Plot("curves", "", s_axis(result.view), Axis("evidence for $s$", 0, top), marks)
+    return Plot("curves", "", s_axis(result.view), Axis("evidence", 0, top), marks)
 
 
 def _slice_plots(params: Params, result: Result) -> list[Plot]:
@@ -190,11 +190,11 @@ def draw(params: Params, result: Result) -> Figure:
             _ridge_mass_plot(params, result, result.mass_map),
             mass_plot(params, result.view, result.mass_map),
         ]
-        rows: tuple[str, ...] = ("density mass", "density mass", "ridge-mass ridge-mass")
-        widths = (1.0, 1.0)
+        rows: tuple[str, ...] = ("density mass", "density mass", "density ridge-mass")
+        widths = (1.25, 1.0)
     else:
         plots += [_curves_plot(params, result), *_slice_plots(params, result)]
         rows, widths = ("density slice-a", "density slice-b", "curves slice-b"), (1.7, 1.0)
     return Figure(
-        _headline(params, result), plots, rows, widths, (3.0, 0.8, 2.2), _note(params, result)
+        _headline(params, result), plots, rows, widths, (3.0, 0.55, 2.45), _note(params, result)
     )

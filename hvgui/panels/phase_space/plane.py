@@ -57,12 +57,18 @@ def _density(prior: Prior, x: float, sigma: float, view: View) -> Floats:
 
 def _ridge(x: float, view: View) -> list[Mark]:
     s = np.geomspace(max(abs(x), 1e-3) / 16, view.s_high, 90)
-    root, label_s = math.sqrt(abs(x)), 0.86 * view.s_high
+    root, label_s = math.sqrt(abs(x)), 0.66 * view.s_high
     return [
         Curve("ridge", s, x / s, role=Role.MUTED, weight="thin"),
-        Text("ridge-label", label_s, x / label_s, f"$sh = {x:g}$", gap=0.7),
+        Text("ridge-label", label_s, x / label_s, f"$sh = {x:g}$", gap=0.8),
         Handle(
-            "ridge-handle", root, math.copysign(root, x), "xy", hint="Drag the ridge to change x"
+            "ridge-handle",
+            root,
+            math.copysign(root, x),
+            "xy",
+            hint="Drag the ridge to change x",
+            role=series(0),
+            only_live=True,
         ),
     ]
 
@@ -78,7 +84,7 @@ def _prior_handles(params: Params, view: View) -> list[Mark]:
         marks += [
             Rule(f"{name}-line", y=h, role=Role.MUTED, weight="thin", dash="dotted"),
             Text(f"{name}-label", s, h, label, "left", gap=0.8),
-            Handle(name, s, h, "y", (name,), "Drag to move the prior", spans=True),
+            Handle(name, s, h, "y", (name,), "Drag to move the prior", spans=True, only_live=True),
         ]
     return marks
 
@@ -118,13 +124,36 @@ def _windows(params: Params, mass_map: MassMap) -> list[Mark]:
             bold=True,
         ),
         Text(
-            "window-label", s, h + params.window_h, "your window", gap=1.1, role=WINDOW, bold=True
+            "window-label", s, h + params.window_h, "your window", gap=1.0, role=WINDOW, bold=True
         ),
         Handle(
-            "window-place", s, h, "xy", ("probe_s", "probe_h"), "Drag along the ridge", role=WINDOW
+            "window-place",
+            s,
+            h,
+            "xy",
+            ("probe_s", "probe_h"),
+            "Drag along the ridge",
+            role=WINDOW,
+            only_live=True,
         ),
-        Handle("window-width", s + params.window_s, h, "x", hint="Drag to widen", role=WINDOW),
-        Handle("window-height", s, h + params.window_h, "y", hint="Drag to heighten", role=WINDOW),
+        Handle(
+            "window-width",
+            s + params.window_s,
+            h,
+            "x",
+            hint="Drag to widen",
+            role=WINDOW,
+            only_live=True,
+        ),
+        Handle(
+            "window-height",
+            s,
+            h + params.window_h,
+            "y",
+            hint="Drag to heighten",
+            role=WINDOW,
+            only_live=True,
+        ),
     ]
 
 
@@ -141,8 +170,8 @@ def density_plot(params: Params, result: Result) -> Plot:
         *_prior_handles(params, view),
         *(_windows(params, result.mass_map) if result.mass_map else _slice_handles(params, view)),
     ]
-    # The ridge's handle would sit on the best window.
-    marks += _ridge(params.x, view)[: 2 if result.mass_map else None]
+    # The ridge's label and handle would sit on the windows.
+    marks += _ridge(params.x, view)[: 1 if result.mass_map else None]
     title = "The density of $(s, h)$, given $x = sh$ + noise"
     return Plot("density", title, s_axis(view, "$s$"), _h_axis(view), marks)
 

@@ -34,7 +34,7 @@ _TITLES = {
     "2afc": "Which of two displays has it?",
     "localise": "Where is the target?",
     "detect-localise": "Is it there, and where?",
-    "all": "Four tasks",
+    "all": "The four tasks",
 }
 
 
@@ -46,7 +46,7 @@ def _now(params: Params, result: Result, rates: Rates) -> float:
 
 def _headline(params: Params, result: Result) -> str:
     now = [_now(params, result, rates) for rates in result.rates]
-    lead = f"With {counted(params.set_size, 'item')}, the ideal observer errs"
+    lead = f"Among {counted(params.set_size, 'item')}, the ideal observer errs"
     if result.error_max_rule is not None:
         criterion = (
             f" at the criterion {fixed(result.criterion or 0)}" if params.task == "yes-no" else ""
@@ -58,16 +58,17 @@ def _headline(params: Params, result: Result) -> str:
         keeping = tint(
             Role.APPROXIMATE, f"keeping the best place, {percent(result.error_max_rule, 2)}"
         )
-        return f"With {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
+        return f"Among {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
     if len(now) == 1:
         alone = (
             ""
             if result.rates[0].exact is None or params.set_size == 1
-            else f", against {percent(result.rates[0].exact[0])} with one"
+            else f", against {percent(result.rates[0].exact[0])} for one item"
         )
         return f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}, though its attention has no limit."
+    preposition = "at" if params.plotted_task == "all" else "with"
     parts = [
-        tint(rates.search.role, f"{percent(error)} for {rates.search.name}")
+        tint(rates.search.role, f"{percent(error)} {preposition} {rates.search.name}")
         for rates, error in zip(result.rates, now, strict=True)
     ]
     if params.shows_reverse:
@@ -78,7 +79,7 @@ def _headline(params: Params, result: Result) -> str:
 
 def _errors(params: Params, result: Result) -> Plot:
     n, task = params.set_size, params.plotted_task
-    top = 1.0 if task in ("localise", "all") else 0.6
+    top = 1.0 if task in ("localise", "all") else 0.55
     marks: list[Mark] = [Rule("n-line", x=n, role=Role.MUTED, weight="thin")]
     if task != "localise":
         marks += [
@@ -124,11 +125,20 @@ def _errors(params: Params, result: Result) -> Plot:
             )
         )
     marks.append(
-        Handle("set-size", n, 0.07 * top, "x", ("set_size",), "Drag the set size", spans=True)
+        Handle(
+            "set-size",
+            n,
+            0.07 * top,
+            "x",
+            ("set_size",),
+            "Drag the set size",
+            spans=True,
+            only_live=True,
+        )
     )
     return Plot(
         "errors",
-        f"{_TITLES[task]} Errors by set size",
+        _TITLES[task],
         _SET_SIZE,
         Axis("error rate", 0, top, percent=True),
         marks,
@@ -171,24 +181,20 @@ def _note(params: Params) -> str:
 
 
 def draw(params: Params, result: Result) -> Figure:
-    plots = [
-        stimulus_plot("display", params, result.rates[0].search),
-        features_plot(params),
-        _errors(params, result),
-    ]
-    beneath = "display"
+    search = result.rates[0].search
+    plots = [stimulus_plot("display", params, search)]
+    if params.shows_reverse:
+        plots.append(stimulus_plot("second-display", params, result.rates[1].search))
+    elif search.task == "2afc":
+        plots.append(stimulus_plot("second-display", params, search, other_interval=True))
+    displays = f"{plots[0].key} {plots[-1].key}"
+    widths = (1, 1, 1.55) if plots[1:] else (1, 1, 2.1)
+    plots += [features_plot(params), _errors(params, result)]
     if result.max_rule is not None:
         plots.append(_gain(params, result))
-        beneath = "gain"
-    elif params.shows_reverse:
-        plots.append(stimulus_plot("reverse", params, result.rates[1].search))
-        beneath = "reverse"
-    warnings = (
-        ("With several outliers the error rates are simulated.",)
-        if params.outliers != "one"
-        else ()
+    rows = (f"{displays} errors", f"features features {plots[-1].key}")
+    heights = (1.2, 1) if params.one_feature else (1, 1.1)
+    simulated = ("With several outliers the error rates are simulated.",) * (
+        params.outliers != "one"
     )
-    rows = ("display features", f"{beneath} errors")
-    return Figure(
-        _headline(params, result), plots, rows, (1, 1.35), note=_note(params), warnings=warnings
-    )
+    return Figure(_headline(params, result), plots, rows, widths, heights, _note(params), simulated)

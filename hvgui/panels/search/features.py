@@ -40,7 +40,9 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
     (mean, sd), (_, other_sd), names = items.law(True), items.law(False), _names(params)
     samples = mean + sd * _SDS, other_sd * _SDS
     crossings = np.ravel(items.crossings(np.zeros(1)))
-    x = np.unique(np.r_[*samples, crossings.clip(np.min(samples), np.max(samples))])
+    x = np.unique(
+        np.r_[*samples, crossings - 1e-6, crossings + 1e-6].clip(np.min(samples), np.max(samples))
+    )
     target, distractor = (np.exp(items.log_density(x, is_target)) for is_target in (True, False))
     # Each item is taken for whichever kind is likelier, so the lower curve's area is the error.
     marks: list[Mark] = [
@@ -79,7 +81,14 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
     peak, other_peak = (1 / (width * math.sqrt(2 * math.pi)) for width in (sd, other_sd))
     marks += [
         Handle(
-            "target-mean", mean, peak, "x", ("target_mean",), "Drag the target's mean", role=TARGET
+            "target-mean",
+            mean,
+            peak,
+            "x",
+            ("target_mean",),
+            "Drag the target's mean",
+            role=TARGET,
+            only_live=True,
         ),
         Handle(
             "target-width",
@@ -88,6 +97,7 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
             "x",
             hint="Drag the target's spread",
             role=TARGET,
+            only_live=True,
         ),
         Handle(
             "distractor-width",
@@ -96,13 +106,14 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
             "x",
             hint="Drag the distractors' spread",
             role=DISTRACTOR,
+            only_live=True,
         ),
     ]
     limits = round_limits(min(mean - 3 * sd, -3.5 * other_sd), max(mean + 3 * sd, 3.5 * other_sd))
     y = Axis("density", 0, 1.15 * max(peak, other_peak))
     return Plot(
         "features",
-        "One item: the shaded areas are misclassified",
+        "One item: errors are shaded",
         Axis("tilt $x$", *limits),
         y,
         marks,

@@ -19,6 +19,7 @@ from hvgui.panels.search.rates import AnyItems, exact_errors, max_rule_errors, s
 TARGET, DISTRACTOR = series(0), series(1)
 _SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _SIMULATED_SIZES = (1, 2, 4, 8, 16, 32, 64)
+_FEATURE_NAMES = {"redundant": "redundant features", "conjunction": "a conjunction"}
 _TASK_NAMES = {
     "yes-no": "yes/no",
     "2afc": "2AFC",
@@ -111,9 +112,9 @@ def _searches(params: Params) -> list[Search]:
         del others[params.stimulus]
         ((name, other),) = others.items()
         return [
-            Search(params.stimulus, items, task, Role.EXACT),
+            Search(_FEATURE_NAMES[params.stimulus], items, task, Role.EXACT),
             Search("one feature", GaussianItems(items.d), task, Role.REFINED),
-            Search(name, other, task, Role.RIVAL),
+            Search(_FEATURE_NAMES[name], other, task, Role.RIVAL),
         ]
     if params.shows_reverse:
         first, second = kind_names(params)

@@ -7,7 +7,7 @@ import numpy as np
 from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
 from hvgui.base.numerals import percent
-from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, tint
+from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, scientific, tint
 from hvgui.figure.geometry import circles
 from hvgui.inference.search.displays import display
 from hvgui.inference.search.items import SymbolItems
@@ -44,10 +44,11 @@ def _noise(seed: int) -> tuple[Floats, Floats]:
     return random.standard_normal((_MOST_ITEMS, 3)), random.random(_MOST_ITEMS)
 
 
-def stimulus_plot(key: str, params: Params, search: Search) -> Plot:
+def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool = False) -> Plot:
+    """The other interval of a 2AFC trial has fresh noise, and the target if the first has not."""
     n, role = params.set_size, search.role if params.shows_reverse else TARGET
-    (x, y, room), (noise, uniform) = _places(n), _noise(params.seed)
-    outliers = search.placement.place(uniform[:n]) & params.present
+    (x, y, room), (noise, uniform) = _places(n), _noise(params.seed + other_interval)
+    outliers = search.placement.place(uniform[:n]) & (params.present != other_interval)
     features = display(search.items, outliers, noise[:n])
     levels = search.items.log_ratio(features)
     # To localise is to know already that the target is there.
@@ -77,7 +78,7 @@ def stimulus_plot(key: str, params: Params, search: Search) -> Plot:
             role=Role.MUTED,
             weight="thin",
             dash="dashed",
-            label="true target",
+            label="target",
         ),
         Segments("bars", x - dx, y - dy, x + dx, y + dy, weight="heavy" if n <= 16 else "bold"),
     ]
@@ -87,20 +88,23 @@ def stimulus_plot(key: str, params: Params, search: Search) -> Plot:
             marks.append(
                 Text(
                     f"belief-{rank}",
-                    x[item] + 0.3 * room,
-                    y[item] - 0.6 * room,
+                    x[item],
+                    y[item] - 0.75 * room,
                     words,
-                    "right",
+                    "below",
                     0.75,
-                    0.1,
+                    0.0,
                     role=role,
                 )
             )
     name = (
         tint(role, search.name[0].upper() + search.name[1:])
         if params.shows_reverse
+        else f"Display {1 + other_interval}"
+        if search.task == "2afc"
         else "One display"
     )
-    verdict = "" if search.task == "localise" else f": {percent(present, 0)} “yes”"
+    verdicts = {"localise": "", "2afc": f": $Λ$ = {scientific(log_odds, 2)}"}
+    verdict = verdicts.get(search.task, f": {percent(present, 0)} “yes”")
     extent = Axis("", -1.04, 1.04)
     return Plot(key, name + verdict, extent, extent, marks, axes=False, equal=True)

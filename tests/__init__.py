@@ -1,0 +1,1 @@
+"""Tests mirror the package. `tests.benchmarks` holds what is timed."""

@@ -1,0 +1,69 @@
+import os
+
+import numpy as np
+import pytest
+
+from hvgui.base import cache
+from hvgui.base.errors import InputError
+from hvgui.base.files import write_atomically
+from hvgui.base.numerals import fixed, parse_number, significant
+from hvgui.base.progress import Progress, finish
+
+
+def test_a_write_that_fails_half_way_loses_nothing(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    target = tmp_path / "figure.pdf"
+    target.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(InputError, match="No space left"):
+        write_atomically(target, b"new")
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [
+        ("figure.pdf", b"old")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("0.25", 0.25), ("0,25", 0.25), (" 1e-4", 1e-4), ("−3", -3)]
+)
+def test_typed_numbers(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize("text", ["", "nan", "inf", "1e999", "1,2,3", "1_0", "two"])
+def test_what_is_not_a_number(text):
+    with pytest.raises(InputError, match="not a number"):
+        parse_number(text)
+
+
+def test_numbers_for_reading():
+    assert [fixed(-0.001), significant(9.996), significant(-2.247e-45)] == [
+        "0.00",
+        "10.0",
+        "−2.25e−45",
+    ]
+
+
+def test_the_cache_is_bounded_and_its_arrays_cannot_be_changed(monkeypatch):
+    monkeypatch.setattr(cache, "CAPACITY_BYTES", 2_000_000)
+    block = cache.cached(lambda index: np.full(100_000, index))
+    first = block(0)
+    assert block(0) is first
+    assert not first.flags.writeable
+    block(1), block(2)
+    assert block(0) is not first
+
+
+def test_cancelled_work_is_not_remembered():
+    @cache.cached_work
+    def slow():
+        yield Progress("working")
+        return 42
+
+    abandoned = slow()
+    next(abandoned)
+    abandoned.close()
+    reports = []
+    assert [finish(slow(), reports.append), finish(slow(), reports.append)] == [42, 42]
+    assert len(reports) == 1

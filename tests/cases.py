@@ -1,0 +1,56 @@
+"""Cases drawn from the list of panels, so that a new panel inherits every check."""
+
+import pytest
+
+from hvgui.base.progress import finish
+from hvgui.lecture import Scene, evaluate
+from hvgui.model import kinds
+from hvgui.panels import PANELS
+
+every_panel = pytest.mark.parametrize("panel", PANELS, ids=lambda panel: panel.id)
+every_preset = pytest.mark.parametrize(
+    ("panel", "preset"),
+    [
+        pytest.param(panel, preset.name, id=f"{panel.id}:{preset.name}")
+        for panel in PANELS
+        for preset in panel.presets
+    ],
+)
+
+
+def outcome_of(panel, params):
+    return finish(evaluate(Scene(panel, params)))
+
+
+def extremes(kind):
+    """Both ends of a range, or every choice."""
+    match kind:
+        case kinds.Number():
+            return [kind.low, kind.high]
+        case kinds.Choice():
+            return list(kind.labels)
+        case kinds.Flag():
+            return [False, True]
+        case kinds.Step():
+            return [0, 0.5, 1, 2.5, 1e9]
+        case kinds.Numbers():
+            return [(0.5, 2.0), (1e-6, 1e6)]
+    return []
+
+
+def presets_where(panel, name):
+    """The parameters of each preset to which the named parameter applies."""
+    states = (panel.preset(preset.name) for preset in panel.presets)
+    return [params for params in states if panel.parameters[name].when(params)]
+
+
+def same_picture(first, second):
+    def parts(figure):
+        plots = [(plot.key, plot.title, plot.x, plot.y, len(plot.marks)) for plot in figure.plots]
+        return figure.headline, figure.note, plots
+
+    return parts(first) == parts(second) and all(
+        mark.same_as(twin)
+        for plot, other in zip(first.plots, second.plots, strict=True)
+        for mark, twin in zip(plot.marks, other.marks, strict=True)
+    )

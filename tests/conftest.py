@@ -1,0 +1,57 @@
+import gc
+import os
+from pathlib import Path
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("HVGUI_TEST_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+
+REAL_DATA = Path(os.environ.get("HVGUI_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture
+def real_table():
+    """The path of one of other people's tables, which are not ours to keep in the repository."""
+
+    def find(name):
+        path = REAL_DATA / "tables" / name
+        if not path.is_file():
+            pytest.skip(f"{name} is not here; set HVGUI_DATA to a folder that has tables/{name}")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def open_window(qapp, tmp_path):
+    """Opens windows that share one settings file, and closes them afterwards."""
+    from PySide6.QtCore import QEvent, QSettings
+
+    from hvgui.gui.window import Window
+
+    windows = []
+
+    def opened(width=None, height=None):
+        window = Window(QSettings(str(tmp_path / "hvgui.ini"), QSettings.Format.IniFormat))
+        if width:
+            window.resize(width, height)
+            window.reset_layout()
+        window.show()
+        window.activateWindow()
+        windows.append(window)
+        return window
+
+    gc.disable()  # as in the program: a collection on the compute thread would crash Qt
+    yield opened
+    while windows:
+        windows[-1].close()
+        windows.pop().deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window(1280, 720)

@@ -1,0 +1,92 @@
+"""The live view and the exporter, held against each other."""
+
+import io
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image as PillowImage
+from PySide6.QtGui import QImage
+from scipy.ndimage import uniform_filter
+
+from hvgui import figure as f
+from hvgui.export.picture import to_bytes
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import compose
+from hvgui.gui.view.page_view import PageView
+
+X = np.linspace(0.5, 3.5, 40)
+HILL = np.exp(-np.add.outer((X - 1.5) ** 2, 2 * (X - 2.5) ** 2))
+MARKS = [
+    f.Curve("m", X, 2 + np.sin(3 * X), role=f.Role.APPROXIMATE, weight="bold"),
+    f.Band("m", X, 1, 2 + np.sin(X), opacity=0.6),
+    f.Points("m", X, X, mix=np.column_stack([X / 4, 1 - X / 4])),
+    f.Points("m", [1, 3], [2, 3], 1.5, "star", error=[0.8, 0.4]),
+    f.Bars("m", [1, 2], [3, 1]),
+    f.Image("m", HILL, (0.5, 3, 1, 3.5)),
+    f.Contours("m", X, X, HILL, (0.2, 0.6)),
+    f.Segments("m", 1, 1, [3, 2], [2, 9], arrow=True),
+    f.Rule("m", x=1.3),
+    f.Region("m", [1, 3, 2, 1], [1, 1, 3, 1]),
+    f.Text("m", 2, 2, "mass $μ_1^2$", size=1.5),
+    f.Handle("m", 3, 1, "x"),
+    f.Surface("m", HILL, HILL, 40, -25),
+]
+CANVAS = Canvas(480, 360, 16)
+
+
+def page_of(marks, x, y, axes=True):
+    return compose(
+        f.Figure("", [f.Plot("plot", "", x, y, marks, axes, equal=not axes)], ("plot",)), CANVAS
+    )
+
+
+def on_screen(page):
+    view = PageView()
+    view.setFixedSize(CANVAS.width, CANVAS.height)
+    view.show_page(page)
+    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return np.array(image.constBits(), float).reshape(CANVAS.height, CANVAS.width, 3)
+
+
+def exported(page):
+    return np.asarray(PillowImage.open(io.BytesIO(to_bytes(page, "png", 96))).convert("RGB"), float)
+
+
+def test_the_cases_cover_every_kind_of_mark():
+    kinds = {
+        kind for kind in vars(f).values() if isinstance(kind, type) and issubclass(kind, f.Mark)
+    }
+    assert {type(mark) for mark in MARKS} == kinds - {f.Mark}
+
+
+@pytest.mark.parametrize("mark", MARKS, ids=lambda mark: type(mark).__name__)
+def test_both_renderers_draw_the_same_mark(qapp, mark):
+    axis = f.Axis("", -1.5, 1.5) if isinstance(mark, f.Surface) else f.Axis("", 0, 4)
+    page = page_of([mark], axis, axis, axes=False)
+    first, second = (uniform_filter(255 - draw(page), (7, 7, 0)) for draw in (on_screen, exported))
+    assert second.sum() > 20_000
+    assert np.abs(first - second).sum() < 0.25 * second.sum()
+
+
+@pytest.mark.parametrize("draw", [on_screen, exported])
+@pytest.mark.parametrize(
+    ("axis", "value"), [(f.Axis("a", -2, 6), 0), (f.Axis("a", 0.01, 100, log=True), 0.1)]
+)
+def test_a_known_point_lands_in_its_place(qapp, draw, axis, value):
+    page = page_of([f.Points("point", value, value, 1.0, role=f.Role.APPROXIMATE)], axis, axis)
+    pixels, box = draw(page), page.frames["plot"].box
+    row, column = np.argwhere(pixels[..., 0] - pixels[..., 2] > 120).mean(axis=0) + 0.5
+    assert (column, row) == pytest.approx(
+        (box.left + box.width / 4, box.bottom - box.height / 4), abs=0.75
+    )
+
+
+def test_qt_does_not_drain_references(qapp):
+    """PySide6 6.12.0 loses one to None for each call and one to True for each signal."""
+    view = PageView()
+    before = sys.getrefcount(None), sys.getrefcount(True)
+    for _ in range(2000):
+        view.update()
+        view.painted.emit()
+    assert min(np.subtract((sys.getrefcount(None), sys.getrefcount(True)), before)) > -500

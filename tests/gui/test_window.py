@@ -1,0 +1,306 @@
+"""A lecturer's paths through the window."""
+
+import dataclasses
+import multiprocessing
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QByteArray, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import hvgui
+from hvgui.gui.export_dialog import ExportDialog
+from tests import driving
+from tests.cases import every_panel, outcome_of, same_picture
+from tests.driving import settle, show_panel, wait_until
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def table(tmp_path):
+    points = np.random.default_rng(0).normal(size=(80, 3)) + np.repeat(
+        [[0, 0, 0], [7, 5, 9]], 40, axis=0
+    )
+    lines = [f"{at + 1},{x:.2f},{y:.2f},{z:.2f}" for at, (x, y, z) in enumerate(points)]
+    path = tmp_path / "class.csv"
+    path.write_text("\n".join(["n,<b>reach</b>,time,age", *lines, "81,,1,2"]))
+    return path
+
+
+def drop(widget, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    rest = Qt.DropAction.CopyAction, mime, driving.LEFT, Qt.KeyboardModifier.NoModifier
+    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(50, 50), *rest))
+    QApplication.sendEvent(widget, QDropEvent(QPointF(50, 50), *rest))
+
+
+def played_out(pane):
+    pane.transport.speed.show_choice(4.0)
+    wait_until(lambda: pane.transport.playing)
+    wait_until(lambda: not pane.transport.playing)
+    return settle(pane).session.shown.outcome
+
+
+def assert_fresh(pane):
+    """The picture is the one for the parameters, and there is no complaint."""
+    session = settle(pane).session
+    assert same_picture(pane.view.page.figure, outcome_of(session.panel, session.params).figure)
+    assert not pane.message.isVisible()
+    assert not pane.progress.isVisible()
+
+
+def test_only_the_panel_on_show_is_built_and_computed(window):
+    first = show_panel(window, "phase-space")
+    assert [key for key, dock in window.stage.docks.items() if dock.pane] == ["phase-space"]
+    entry = window.navigator.visualItemRect(window.navigator.entries["laplace"])
+    driving.click(window.navigator.viewport(), entry.center())
+    assert settle(window.stage.pane()).session.panel.id == "laplace"
+    first.session.set(sigma=1)
+    assert not window.compute.busy(("phase-space", "solve"))
+    assert_fresh(show_panel(window, "phase-space"))
+
+
+def test_axes_hold_still_during_a_drag(window):
+    pane = show_panel(window, "laplace")
+    slider, frames = pane.sidebar.form.controls["alpha"].slider, pane.view.page.frames
+    driving.press(slider, slider.place_of(0.9))
+    assert settle(pane).view.page.frames == frames
+    driving.release(slider, slider.place_of(0.9))
+    assert settle(pane).view.page.frames["integrand"].x != frames["integrand"].x
+
+
+def test_a_dropped_table_animates_to_its_fit(window, table):
+    drop(window, table)
+    pane = window.stage.pane()
+    outcome = played_out(pane)
+    assert outcome.readouts == hvgui.run("em", data=table).readouts
+    assert (outcome.readouts["rows"], outcome.readouts["rows_skipped"]) == (80, 1)
+    menus = pane.sidebar.form.controls["columns"].menus
+    assert [menu.currentText() for menu in menus] == ["<b>reach</b>", "time"]
+    QTest.keyClick(menus[1], Qt.Key.Key_Home)
+    assert (
+        settle(pane).session.shown.outcome.readouts
+        == hvgui.run("em", data=table, columns="<b>reach</b>").readouts
+    )
+
+
+def test_old_faithful_dropped_on_the_window(window, real_table):
+    drop(window, real_table("faithful.csv"))
+    assert played_out(window.stage.pane()).readouts["log_likelihood"] == pytest.approx(
+        -1130.264, abs=5e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"), [("words\nonly\n", "no rows"), ("a\n2\n2\n2\n", "constant")]
+)
+def test_a_bad_table_leaves_the_panel_as_it_was(window, tmp_path, content, complaint):
+    pane = show_panel(window, "em", "local-optimum")
+    params = pane.session.params
+    (tmp_path / "bad.csv").write_text(content)
+    drop(window, tmp_path / "bad.csv")
+    wait_until(pane.message.isVisible)
+    assert complaint in pane.message.label.text()
+    assert settle(pane).session.params == params
+
+
+def test_points_are_added_moved_and_deleted(window):
+    pane = show_panel(window, "em")
+    canvas, frame = pane.view.viewport(), pane.view.page.frames["mixture"]
+
+    def points():
+        return settle(pane).session.params.data.values.ravel()
+
+    driving.click(canvas, QPointF(*frame.to_page(-1.5, 0.1)[0]))
+    assert points()[12:] == pytest.approx([-1.5], abs=0.02)
+    driving.drag(
+        canvas,
+        driving.grip_place(pane, "points", 12),
+        QPointF(*pane.view.page.frames["mixture"].to_page(3, 0)[0]),
+    )
+    assert points()[12:] == pytest.approx([3], abs=0.02)
+    driving.click(canvas, driving.grip_place(pane, "points", 0), Qt.MouseButton.RightButton)
+    assert (len(points()), points()[0]) == (12, -4.4)
+    assert pane.session.shown.outcome.readouts["sds"] == [1, 1, 1]
+
+
+def test_the_transport_steps_smoothly_and_scrubs(window):
+    pane = show_panel(window, "em")
+    bar, seen = pane.transport, []
+    bar.rewind.click()
+    pane.session.params_changed.connect(lambda: seen.append(pane.session.params.step))
+    bar.forward.click()
+    bar.forward.click()
+    wait_until(lambda: pane.session.params.step == 2)
+    assert any(step % 1 for step in seen)
+    assert (settle(pane).session.shown.outcome.readouts["free_energy"], bar.caption.text()) == (
+        pytest.approx(36.1799561),
+        "M step 1",
+    )
+    bar.back.click()
+    wait_until(lambda: pane.session.params.step == 1)
+    driving.click(bar.scrubber, bar.scrubber.place_of(1))
+    assert pane.session.params.step is None
+
+
+@pytest.mark.parametrize("interruption", ["preset", "table", "close", "slider"])
+def test_interrupting_playback_leaves_no_stale_picture(window, table, interruption):
+    pane = show_panel(window, "em")
+    pane.transport.play.click()
+    wait_until(lambda: pane.session.params.step > 0.1)
+    if interruption == "preset":
+        QTest.keyClick(pane.sidebar.presets, Qt.Key.Key_Down)
+    elif interruption == "close":
+        window.stage.docks["em"].close()
+    else:
+        drop(window, table) if interruption == "table" else pane.session.set(components=1)
+        played_out(pane)
+    wait_until(lambda: not pane.transport.playing)
+    assert_fresh(show_panel(window, "em"))
+
+
+@every_panel
+def test_racing_through_presets_and_closing_leaves_no_stale_picture(window, panel):
+    pane = show_panel(window, panel.id)
+    for preset in panel.presets:
+        pane.session.load_preset(preset.name)
+        driving.run_events(2)
+    window.stage.docks[panel.id].close()
+    driving.run_events(5)
+    assert_fresh(show_panel(window, panel.id))
+
+
+def test_long_work_shows_progress_lets_others_draw_and_can_be_cancelled(window):
+    pane = show_panel(window, "gbr", "evidence")
+    pane.session.set(check=True, lights=16, shadows="cast")
+    wait_until(pane.progress.isVisible)
+    assert_fresh(show_panel(window, "laplace"))
+    window.stage.bring_up("gbr")
+    pane.progress.cancel.click()
+    assert not window.compute.busy()
+    assert settle(pane).session.params == pane.session.shown.outcome.scene.params
+
+
+def test_a_job_that_raises_troubles_only_its_own_panel(window, caplog):
+    pane = show_panel(window, "laplace")
+    pane.session.panel = dataclasses.replace(pane.session.panel, solve=lambda _: 1 / 0)
+    pane.session.set(alpha=9)
+    wait_until(pane.message.isVisible)
+    assert "ZeroDivisionError" in pane.message.label.text()
+    assert "Traceback" in caplog.text
+    assert pane.session.params.alpha == 2
+    assert_fresh(show_panel(window, "search"))
+
+
+def test_export_through_the_dialog_matches_the_python_call(window, tmp_path):
+    pane = show_panel(window, "laplace")
+    QTest.keyClick(window, Qt.Key.Key_E, CONTROL)
+    dialog = pane.findChild(ExportDialog)
+    dialog.menus["plot"].show_choice("errors")
+    dialog.menus["size"].show_choice("column")
+    assert list(dialog.preview.page.frames) == ["errors"]
+    dialog.save_to(str(tmp_path / "window.svg"))
+    wait_until(pane.message.isVisible)
+    hvgui.run("laplace").export(tmp_path / "script.svg", plot="errors", size="column")
+    assert (tmp_path / "window.svg").read_bytes() == (tmp_path / "script.svg").read_bytes()
+
+
+def test_a_cancelled_export_leaves_no_file_and_no_process(window, tmp_path):
+    pane = show_panel(window, "gbr")
+    pane.choose_export()
+    pane.findChild(ExportDialog).save_to(str(tmp_path / "face.pdf"))
+    wait_until(multiprocessing.active_children)
+    pane.transfers.cancel()
+    wait_until(lambda: not multiprocessing.active_children())
+    assert not list(tmp_path.glob("*.p*"))
+
+
+def test_copy_puts_a_slide_on_the_clipboard(window):
+    show_panel(window, "search").sidebar.copy.click()
+    assert QGuiApplication.clipboard().image().size().toTuple() == (1920, 1080)
+
+
+def test_tab_walks_the_handles_and_then_leaves_the_figure(window):
+    pane = show_panel(window, "phase-space")
+    pane.view.setFocus(Qt.FocusReason.TabFocusReason)
+    QTest.keyClick(pane.view, Qt.Key.Key_Tab)
+    QTest.keyClick(pane.view, Qt.Key.Key_Right)
+    assert (pane.session.params.slice_a, pane.session.params.slice_b) == (0.5, 2.08)
+    for _ in range(2):
+        QTest.keyClick(pane.view, Qt.Key.Key_Tab)
+    assert not pane.view.hasFocus()
+
+
+def test_layout_theme_and_text_size_are_remembered_and_reset(open_window):
+    first = open_window(780, 600)
+    small = show_panel(first, "laplace").view.page.canvas.em
+    first.appearance.set_theme("dark")
+    first.appearance.step_text_scale(1)
+    assert settle(first.stage.pane()).view.page.canvas.em > small
+    first.stage.docks["gbr"].close()
+    first.stage.docks["em"].setFloating(True)
+    show_panel(first, "search")
+    first.close()
+    second = open_window()
+    docks = second.stage.docks
+    assert settle(second.stage.pane()).view.page.canvas.theme.name == "dark"
+    assert (second.stage.current, second.appearance.text_scale) == ("search", 1.15)
+    assert (docks["gbr"].isHidden(), docks["em"].isFloating()) == (True, True)
+    second.reset_layout()
+    assert len(second.stage.tabifiedDockWidgets(docks["em"])) == len(docks) - 1
+
+
+@pytest.mark.parametrize("junk", [QByteArray(b"\x00\x00\x00\xffjunk" * 9), "text", 7])
+def test_a_corrupt_layout_gives_a_usable_window(open_window, tmp_path, junk):
+    settings = QSettings(str(tmp_path / "hvgui.ini"), QSettings.Format.IniFormat)
+    for key in ("geometry", "sides", "stage", "panel", "theme", "text_scale"):
+        settings.setValue(key, junk)
+    settings.sync()
+    assert_fresh(open_window().stage.pane())
+
+
+def test_a_layout_on_a_missing_monitor_comes_back(open_window):
+    first = open_window(700, 500)
+    show_panel(first, "em")
+    first.stage.toggle_floating()
+    for widget in (first, first.stage.docks["em"]):
+        widget.move(9000, 7000)
+    first.close()
+    second = open_window()
+    for widget in (second, settle(second.stage.pane("em"))):
+        assert QGuiApplication.screenAt(widget.mapToGlobal(widget.rect().center()))
+
+
+QUIT_WHILE_BUSY = """
+import pathlib, sys, tempfile
+from tests.benchmarks.desktop import open_window
+from tests import driving
+from hvgui.export import Request
+
+window = open_window(800, 600)
+pane = driving.show_panel(window, "gbr", "evidence")
+pane.session.set(check=True, lights=16, shadows="cast")
+driving.wait_until(pane.progress.isVisible)
+pane.transfers.export(Request(pane.view.page.figure, {}), pathlib.Path(sys.argv[1]))
+driving.run_events(100)
+assert window.compute.busy()
+window.close()
+print("closed", flush=True)
+"""
+
+
+def test_quitting_during_the_slowest_jobs_is_clean(tmp_path):
+    command = [sys.executable, "-c", QUIT_WHILE_BUSY, tmp_path / "unfinished.png"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], text=True, **pipes) as process:
+        assert process.stdout.readline() == "closed\n"
+        assert process.wait(timeout=2) == 0
+        assert "Traceback" not in process.stderr.read()
+    assert not list(tmp_path.iterdir())

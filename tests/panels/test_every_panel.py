@@ -1,0 +1,135 @@
+"""Checks that every panel must pass, as far as they need no window."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from hvgui.base.cache import clear_cache
+from hvgui.base.files import resource
+from hvgui.figure import Axis
+from hvgui.figure.frame import Canvas
+from hvgui.figure.markup import to_plain
+from hvgui.figure.page import compose
+from hvgui.model import kinds, with_values
+from tests.cases import every_panel, every_preset, extremes, outcome_of, presets_where, same_picture
+
+# Costly at their upper ends, where nothing new can go wrong but the wait.
+SLOW_ENDS = {"trials": 400, "restarts": 3}
+CANVAS = Canvas(700, 500, 13, live=True)
+
+
+def assert_sound(panel, params):
+    """Finite readouts and axes, and words without NaN. Any warning fails the test by itself."""
+    outcome = outcome_of(panel, params)
+    json.dumps(outcome.readouts, allow_nan=False)
+    figure = outcome.figure
+    assert figure.headline
+    assert not re.search(r"\b(nan|inf|None)\b", to_plain(f"{figure.headline} {figure.note}")), (
+        params
+    )
+    for axis in (axis for plot in figure.plots for axis in (plot.x, plot.y)):
+        assert np.isfinite([axis.low, axis.high]).all(), params
+        assert axis.low < axis.high, params
+    assert compose(figure, CANVAS, draft=True).frames.keys() == {plot.key for plot in figure.plots}
+
+
+@every_preset
+def test_presets_are_sound_and_every_axis_is_labelled(panel, preset):
+    assert_sound(panel, panel.preset(preset))
+    for plot in outcome_of(panel, panel.preset(preset)).figure.plots:
+        named = [isinstance(axis, Axis) and (axis.label or axis.ticks) for axis in (plot.x, plot.y)]
+        assert all(named) or not plot.axes
+
+
+@every_panel
+def test_each_parameter_is_sound_at_both_ends_and_at_every_choice(panel):
+    for name, parameter in panel.parameters.items():
+        states = presets_where(panel, name)
+        for params in states[:1] + states[1:][len(states) // 2 :][:1]:
+            for value in extremes(parameter.kind):
+                assert_sound(panel, with_values(params, **{name: value}))
+
+
+@every_panel
+def test_random_mixes_are_sound(panel):
+    random = np.random.default_rng(0)
+    for _ in range(60):
+        values = {}
+        for name, parameter in panel.parameters.items():
+            options = extremes(parameter.kind)
+            if isinstance(parameter.kind, kinds.Number):
+                options += [parameter.kind.at(random.random()) for _ in range(3)]
+            if options and random.random() < (0.1 if name == "check" else 0.6):
+                values[name] = options[random.integers(len(options))]
+        values |= {
+            name: min(values[name], most) for name, most in SLOW_ENDS.items() if name in values
+        }
+        assert_sound(panel, with_values(panel.params(), **values))
+
+
+@every_panel
+def test_every_control_and_action_changes_the_figure(panel):
+    def changes(params, changed):
+        return not same_picture(outcome_of(panel, params).figure, outcome_of(panel, changed).figure)
+
+    for name, parameter in panel.parameters.items():
+        if options := extremes(parameter.kind):
+            # A control that no preset shows appears after some choice.
+            states = presets_where(panel, name) or [
+                params
+                for other, declared in panel.parameters.items()
+                for value in extremes(declared.kind)
+                if parameter.when(params := with_values(panel.params(), **{other: value}))
+            ]
+            assert any(
+                changes(params, with_values(params, **{name: value}))
+                for params in states
+                for value in options
+            ), name
+    for action in panel.actions:
+        assert changes(panel.params(), action.run(panel.params())), action.label
+
+
+@every_panel
+def test_a_scene_gives_the_same_numbers_whatever_came_before(panel):
+    states = [panel.preset(preset.name) for preset in panel.presets]
+    clear_cache()
+    forwards = [outcome_of(panel, params) for params in states]
+    for params, first in zip(states[::-1], forwards[::-1], strict=True):
+        remembered = outcome_of(panel, params)
+        clear_cache()
+        for again in (remembered, outcome_of(panel, params)):
+            assert again.readouts == first.readouts
+            assert same_picture(again.figure, first.figure)
+
+
+@every_panel
+def test_a_panel_opens_on_its_defaults_with_a_few_controls(panel):
+    params = panel.params()
+    assert panel.preset(panel.presets[0].name) == params
+    assert (
+        3
+        <= sum(item.when(params) and item.is_main(params) for item in panel.parameters.values())
+        <= 7
+    )
+
+
+@every_panel
+def test_notes_have_their_five_parts_and_name_real_presets(panel):
+    text = resource("notes", f"{panel.id}.md").read_text("utf-8")
+    parts = ["The claim", "The model", "Three things to try", "The source", "Where we differ"]
+    assert re.findall(r"^## (.*)", text, re.MULTILINE) == parts
+    assert re.findall(r"^(\d)\. ", text, re.MULTILINE) == ["1", "2", "3"]
+    for title in re.findall(r"Choose \*([^*]+)\*", text):
+        assert title in [preset.title for preset in panel.presets]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [kinds.Number(0.05, 500, "log"), kinds.Number(0, 20, "square"), kinds.Integer(1, 64, "log")],
+)
+def test_a_slider_reaches_both_ends_and_returns_to_its_value(kind):
+    assert (kind.at(0), kind.at(1)) == (kind.low, kind.high)
+    assert kind.at(kind.fraction(kind.at(0.37))) == kind.at(0.37)
