@@ -16,7 +16,7 @@ _BLAS_THREADS = (
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Our matrices are small, and spare BLAS threads spin against the painting. Set before numpy loads.
+    # Spare BLAS threads spin against the painting. This must come before numpy loads.
     for variable in _BLAS_THREADS:
         os.environ.setdefault(variable, "1")
     try:

@@ -60,7 +60,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             yield reader.line_num, cells
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, name: str) -> str:
     """The separator that makes the most rows look like rows of numbers."""
     declared = re.match(r'"?sep=(.)"?\s*[\r\n]', text)
     if declared:
@@ -77,6 +77,11 @@ def _separator(text: str) -> str:
     if sum(alone) >= max(counts.values()):
         # Every line is one number, such as 3,6 or 1 200, unless a header has two names.
         head = sample(",")[: alone.index(True)] if any(alone) else []
+        if not head and 0 < counts[","] == len(alone):
+            raise InputError(
+                f"{name} may hold one column with decimal commas, or two columns. "
+                "Add a first line that names them."
+            )
         return "," if head and len(head[-1]) > 1 and counts[","] else ";"
     return next(
         separator for separator in _SEPARATORS if counts[separator] >= 0.9 * max(counts.values())
@@ -111,7 +116,7 @@ def _first_data_row(rows: list[Row]) -> int | None:
 
 
 def _header_row(rows: list[Row], first: int, width: int) -> int | None:
-    """The nearest row above the numbers that is wide enough to name them, and is not their units."""
+    """The nearest row above the numbers that is wide enough to name them, and is not units."""
     found = None
     for index in reversed(range(first)):
         cells = rows[index][1]
@@ -126,7 +131,7 @@ def _header_row(rows: list[Row], first: int, width: int) -> int | None:
 
 def split(text: str, name: str) -> Grid:
     try:
-        separator = _separator(text)
+        separator = _separator(text, name)
         rows = list(_rows(text, separator))
     except csv.Error as error:
         raise InputError(f"{name} cannot be read as a table: {error}.") from None

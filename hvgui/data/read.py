@@ -36,40 +36,47 @@ def _values(
         return found["."]
     raise InputError(
         f"Line {line} of {name} has {row[at]!r}, which may be {found['.'][differ[0]]:g} or "
-        f"{found[','][differ[0]]:g}. Save the table with a decimal point and no thousands separator."
+        f"{found[','][differ[0]]:g}. Save the table with a decimal point and no thousands "
+        "separator."
     )
 
 
-def _why_unusable(grid: Grid, at: int, name: str) -> str:
-    """Why a column is not numbers. One that nearly is must not be passed over in silence."""
+def _why_unusable(grid: Grid, at: int) -> tuple[str, bool]:
+    """Why a column is not numbers, and whether it nearly is."""
     filled = [(line, row[at]) for line, row in grid.rows if not cells.is_blank(row[at])]
     odd = [(line, cell) for line, cell in filled if not cells.is_number(cell)]
     if not filled:
-        return "is empty"
+        return "is empty", False
     if not odd:
-        raise InputError(f"Column {grid.names[at]!r} of {name} mixes decimal points and commas.")
+        return "mixes decimal points and commas", True
     line, cell = odd[0]
     if len(odd) <= len(filled) / 4:
-        raise InputError(
-            f"Line {line} of {name} has {cell[:40]!r} among the numbers of column "
-            f"{grid.names[at]!r}. Mend that cell or leave it blank."
-        )
-    return f"holds text, such as {cell[:40]!r} on line {line}"
+        return f"has {cell[:40]!r} on line {line}: mend that cell or leave it blank", True
+    return f"holds text, such as {cell[:40]!r} on line {line}", False
 
 
 def table_from_text(text: str, name: str) -> Table:
     grid = split(text, name)
     columns = [cells.readings([row[at] for _, row in grid.rows]) for at in range(len(grid.names))]
     mark = _decimal_mark(grid, columns)
-    numeric, unusable = {}, []
+    numeric, unusable, spoilt = {}, {}, []
     for at, (column, found) in enumerate(zip(grid.names, columns, strict=True)):
         if found and not np.isnan(next(iter(found.values()))).all():
             numeric[column] = _values(grid, at, found, mark, name)
         else:
-            unusable.append((column, _why_unusable(grid, at, name)))
+            unusable[column], nearly = _why_unusable(grid, at)
+            spoilt += [column] * nearly
     if not numeric:
-        raise InputError(f"{name} has no column of numbers: {unusable[0][0]!r} {unusable[0][1]}.")
-    return Table(name, tuple(numeric), np.column_stack(list(numeric.values())), tuple(unusable))
+        column = next(iter(spoilt or unusable))
+        raise InputError(f"{name} has no column of numbers: {column!r} {unusable[column]}.")
+    values = np.column_stack(list(numeric.values()))
+    table = Table(name, tuple(numeric), values, tuple(unusable.items()))
+    # One bad cell must not silently hand a column's place to the next.
+    if spoilt:
+        earlier = grid.names[: grid.names.index(spoilt[0])]
+        if sum(column in numeric and not table.is_index(column) for column in earlier) < 2:
+            raise InputError(f"Column {spoilt[0]!r} of {name} {unusable[spoilt[0]]}.")
+    return table
 
 
 def read_table(path: Path) -> Table:

@@ -38,8 +38,12 @@ _SETTINGS: dict[Any, Any] = {
 }
 _UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _FALLBACKS = (
-    "Noto Sans CJK JP", "Droid Sans Fallback", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic",
-)  # fmt: skip
+    "Noto Sans CJK JP",
+    "Droid Sans Fallback",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Malgun Gothic",
+)
 
 
 @cache
@@ -95,7 +99,7 @@ class Painter:
     def _markers(self, shape: Dots) -> Artist:
         paths = {symbol: _closed(outline(symbol) * [1, -1]) for symbol in set(shape.symbols)}
         return PathCollection(
-            [paths[symbol] for symbol in shape.symbols[: 1 if len(paths) == 1 else None]],
+            [paths[symbol] for symbol in shape.symbols],
             sizes=[(shape.size * self._points) ** 2],
             offsets=shape.points,
             offset_transform=self._transform,
@@ -153,7 +157,7 @@ def build(page: Page, dpi: float) -> Figure:
     for depth, layer in enumerate(page.layers.values()):
         for shape in layer.shapes:
             for artist in painter.artists(shape):
-                axes.add_artist(artist).set_zorder(depth)
+                axes.add_artist(artist).set(zorder=depth, snap=False)
                 if layer.clip:
                     left, top, right, bottom = layer.clip
                     artist.set_clip_box(

@@ -63,4 +63,5 @@ def ramp(anchors: list[Colour], count: int = 256) -> Pixels:
     path = np.column_stack([np.interp(stops, travelled, channel) for channel in lab.T])
     linear = ((path @ np.linalg.inv(_OKLAB).T) ** 3 @ np.linalg.inv(_CONES).T).clip(0, 1)
     unit = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return np.round(255 * unit).astype(np.uint8)
+    colours: Pixels = np.round(255 * unit).astype(np.uint8)
+    return colours

@@ -1,5 +1,6 @@
 """What a panel can draw. Positions are in data units, and sizes in ems of the page's text."""
 
+import math
 from dataclasses import KW_ONLY, dataclass, fields
 from typing import Literal
 
@@ -33,7 +34,8 @@ def _equal(first: object, second: object) -> bool:
         return True
     if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         return first.shape == second.shape and first.tobytes() == second.tobytes()
-    return type(first) is type(second) and first == second
+    both_nan = all(isinstance(each, float) and math.isnan(each) for each in (first, second))
+    return both_nan or (type(first) is type(second) and first == second)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -158,7 +160,7 @@ class Handle(Mark):
     """A point to drag. `sets` names one parameter for each axis in `along`.
 
     A handle that sets nothing is left to the panel's `edit`. One that `spans` can be grabbed
-    anywhere on the line through it. One that is `only_live` stands for nothing, and is not exported.
+    anywhere on the line through it. One that is `only_live` is left out of exports.
     """
 
     x: float

@@ -105,11 +105,13 @@ def rasterise(
     colours = np.vstack([palette, np.zeros((1, 4), np.uint8)]).view(np.uint32).ravel()
     lines = np.repeat(colours.take(shades.ravel()), lengths.ravel())
 
+    # A clear border lets the outline be smoothed when the picture is turned.
+    bordered = np.pad(lines.reshape(count, rows), 1)
     middle = (low + high) / 2
     return Relief(
-        lines.view(np.uint8).reshape(count, rows, 4),
+        bordered.view(np.uint8).reshape(count + 2, rows + 2, 4),
         centre=(middle * math.cos(camera.towards), middle * math.sin(camera.towards)),
-        width=high - low,
-        height=2 * camera.reach,
+        width=(high - low) * (1 + 2 / rows),
+        height=2 * camera.reach * (1 + 2 / count),
         angle=-math.degrees(camera.towards),
     )

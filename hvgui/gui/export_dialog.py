@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -34,13 +35,14 @@ class ExportDialog(QDialog):
         self.setWindowTitle(f"Export {outcome.scene.panel.title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         plots = {plot.key: to_plain(plot.title or plot.y.label) for plot in outcome.figure.plots}
+        whole: dict[Any, str] = {None: "The whole panel"}
         twins = {
             key: f"{title} ({key})"
             for key, title in plots.items()
             if list(plots.values()).count(title) > 1
         }
-        options = {
-            "plot": ("What", {None: "The whole panel", **plots, **twins}),
+        options: dict[str, tuple[str, dict[Any, str]]] = {
+            "plot": ("What", whole | plots | twins),
             "size": ("Size", {name: size.title for name, size in SIZES.items()}),
             "theme": ("Theme", {name: name.capitalize() for name in THEMES}),
             "format": ("Format", FORMATS),

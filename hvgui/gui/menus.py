@@ -110,7 +110,10 @@ def _help_menu(menu: QMenu, window: "Window") -> None:
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()
 
-    about = f"hvgui {__version__}\n\nInference with hidden variables in vision. Each panel's notes name its sources."
+    about = (
+        f"hvgui {__version__}\n\nInference with hidden variables in vision. "
+        "Each panel's notes name its sources."
+    )
     _add(menu, "&Mouse and Keys", partial(tell, "Mouse and keys", _POINTER_HELP))
     _add(menu, "&About hvgui", partial(tell, "About hvgui", about))
 

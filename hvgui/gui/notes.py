@@ -50,7 +50,9 @@ class Notes(QTextBrowser):
         theme, em, document = self._appearance.theme, self._appearance.em, self.document()
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2 * _MARGIN - 4
         document.setDefaultStyleSheet(
-            f"h2 {{ color: {hex_code(theme.text(Role.EXACT))}; font-size: large; margin: 18px 0 0; }}"
+            "h2 "
+            f"{{ color: {hex_code(theme.text(Role.EXACT))}; font-size: large; margin: 18px 0 0; }}"
+            "td, th { padding: 2px 6px; } th { text-align: left; }"
             "h1 { font-size: x-large; } p, li { line-height: 118%; margin: 7px 0; }"
         )
         document.setIndentWidth(1.7 * em)

@@ -44,8 +44,8 @@ class Pane(QWidget):
         grid.setSpacing(0)
         grid.addWidget(self.view, 0, 0)
         if self.transport:
-            grid.addWidget(self.transport, 1, 0)
-        grid.addWidget(self.sidebar, 0, 1, 2, 1)
+            grid.addWidget(self.transport, 1, 0, 1, 2)
+        grid.addWidget(self.sidebar, 0, 1)
         overlay = QVBoxLayout(self.view)
         overlay.addStretch()
         for notice in (self.message, self.progress, self._transfer_progress):

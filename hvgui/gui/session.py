@@ -1,4 +1,4 @@
-"""One panel's live state: its parameters, and the pictures that the compute thread makes of them."""
+"""One panel's live state: its parameters, and the pictures computed from them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -96,7 +96,7 @@ class Stage(QMainWindow):
         return dock.pane
 
     def table_pane(self) -> Pane:
-        """The current pane if it takes a table, or else the first that does, brought to the front."""
+        """Bring up the current pane if it takes a table, or else the first that does."""
         candidates = (self.docks[self.current].panel, *PANELS)
         self.bring_up(next(panel.id for panel in candidates if panel.adopt))
         return self.pane()

@@ -46,7 +46,7 @@ def transformed_lights(lights: Floats, matrix: Floats) -> Floats:
 
 
 def mean_albedo_ratio(b: Floats, lam: float, mu: float, nu: float) -> float:
-    """mean|Gb| / mean|b| at scale 1, for b (3, ...). Its inverse is the scale that fixes the mean."""
+    """mean|Gb| / mean|b| at scale 1, for b (3, ...). Its inverse keeps the mean fixed."""
     flat = b.reshape(3, -1)
     lengths = [
         np.sqrt(np.einsum("ij,ij->j", each, each)).mean()
@@ -57,7 +57,7 @@ def mean_albedo_ratio(b: Floats, lam: float, mu: float, nu: float) -> float:
 
 @dataclass(frozen=True)
 class LightFit:
-    """All that the evidence needs of one image without shadows: ‖I − b·s‖² = ‖y − Rs‖² + residual."""
+    """One image without shadows, reduced to ‖I − b·s‖² = ‖y − Rs‖² + residual."""
 
     factor: Floats  # R (..., 3, 3), with RᵀR = T = Σ bbᵀ
     projection: Floats  # y (3,)

@@ -1,4 +1,4 @@
-"""Laplace's method for F(α) = ∫ g(z) exp(α h(z)) dz, beside the exact integral (eq. 3.17 to 3.27)."""
+"""Laplace's method for F(α) = ∫ g(z) exp(α h(z)) dz, and the exact value (eq. 3.17 to 3.27)."""
 
 import math
 from abc import ABC, abstractmethod

@@ -54,7 +54,7 @@ def refine_maxima(
 
 
 def peaks(function: Callable[[Floats], Floats], grid: Floats) -> tuple[Floats, Floats]:
-    """The places and values of the local maxima that the grid reveals, ends included, best first."""
+    """The places and values of the local maxima on a grid, ends included, best first."""
     values = function(grid)
     padded = np.r_[-np.inf, values, -np.inf]
     at = np.flatnonzero((values > padded[:-2]) & (values >= padded[2:]))

@@ -48,7 +48,7 @@ def _sweep(heights: Floats, drift: Floats, rise: Floats) -> Mask:
 
 
 def cast_shadows(heights: Floats, lights: Floats) -> Mask:
-    """Which pixels (lights, rows, columns) have the surface between them and each light (lights, 3)."""
+    """Which pixels (lights, rows, columns) the surface hides from each light (lights, 3)."""
     shadowed = np.zeros((len(lights), *heights.shape), bool)
     # Grid steps for a unit of travel towards each light, along rows and columns.
     steps = lights[:, 1::-1] * (np.array(heights.shape) - 1) / 2

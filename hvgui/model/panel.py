@@ -1,9 +1,10 @@
 """A panel: a pure function from parameters to a figure, with its presets and gestures."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from typing import Generic, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.progress import Work
@@ -22,7 +23,7 @@ class Preset:
 
     name: str
     title: str
-    values: dict[str, object] = field(default_factory=dict)
+    values: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,9 @@ class Panel(Generic[P, R]):
     timeline: Callable[[P, R], Timeline] | None = None
     adopt: Callable[[P, Table], P] | None = None
 
-    @property
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        params_type: Any = self.params
-        return declared(params_type)
+        return declared(self.params)
 
     def preset(self, name: str) -> P:
         """A preset's parameters. Case, and spaces for hyphens, do not matter."""

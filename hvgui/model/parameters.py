@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from typing import Any, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
@@ -31,7 +30,6 @@ class Parameter:
         return self.main if isinstance(self.main, bool) else self.main(params)
 
 
-@cache
 def declared(params_type: Any) -> dict[str, Parameter]:
     """The declarations of a parameters class, by name and in order."""
     return {field.name: field.metadata["parameter"] for field in fields(params_type)}

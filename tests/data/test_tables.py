@@ -77,8 +77,8 @@ def test_a_first_column_that_counts_the_rows_is_an_index(read):
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not a text file"),
         ("name,colour\nada,red\n", "no rows of numbers"),
         ("a,b\n1,2\n3,4\n5,6,7\n", "Line 4 .* 3 cells"),
-        ("a,b\n1,2\n3,4\n5,oops\n7,8\n9,1\n", "Line 4 .*'oops'"),
-        ("a,b\noops,2\n3,4\n5,6\n7,8\n9,1\n", "Line 2 .*'oops'"),
+        ("a,b\n1,2\n3,4\n5,oops\n7,8\n9,1\n", "'oops' on line 4"),
+        ("a,b\noops,2\n3,4\n5,6\n7,8\n9,1\n", "'oops' on line 2"),
         ("a;b\n1,234;5\n2,345;6\n", "may be 1234 or 1.234"),
         ("a;b\n1,5;5\n2.5;6\n", "mixes decimal"),
         ("3,6\n4,25\n1,8\n", "one column .* or two"),
@@ -87,6 +87,13 @@ def test_a_first_column_that_counts_the_rows_is_an_index(read):
 def test_what_cannot_be_read_is_named(read, content, complaint):
     with pytest.raises(InputError, match=complaint):
         read(content)
+
+
+def test_a_bad_cell_in_a_later_column_troubles_only_that_column(read):
+    table = read("a,b,c\n2,3,4\n5,6,oops\n8,9,1\n2,4,6\n")
+    assert table.first_columns(2) == ("a", "b")
+    with pytest.raises(InputError, match="'oops' on line 3"):
+        table.find("c")
 
 
 def test_random_tables_survive_any_dialect(read):

@@ -4,6 +4,7 @@ import dataclasses
 import multiprocessing
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +38,9 @@ def drop(widget, path):
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(str(path))])
     rest = Qt.DropAction.CopyAction, mime, driving.LEFT, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(widget, QDragEnterEvent(QPoint(50, 50), *rest))
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        entering = QDragEnterEvent(QPoint(50, 50), *rest)  # older Qt has no other constructor
+    QApplication.sendEvent(widget, entering)
     QApplication.sendEvent(widget, QDropEvent(QPointF(50, 50), *rest))
 
 
@@ -251,7 +254,7 @@ def test_layout_theme_and_text_size_are_remembered_and_reset(open_window):
     second = open_window()
     docks = second.stage.docks
     assert settle(second.stage.pane()).view.page.canvas.theme.name == "dark"
-    assert (second.stage.current, second.appearance.text_scale) == ("search", 1.15)
+    assert (docks["search"].on_show, second.appearance.text_scale) == (True, 1.15)
     assert (docks["gbr"].isHidden(), docks["em"].isFloating()) == (True, True)
     second.reset_layout()
     assert len(second.stage.tabifiedDockWidgets(docks["em"])) == len(docks) - 1

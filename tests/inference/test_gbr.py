@@ -128,8 +128,20 @@ def test_the_law_holds_with_cast_shadows(transform, law):
     image = render(HEIGHTS, B, light_vectors(65, 30), "cast")[0]
     first, first_error = sampled(HEIGHTS, B, image, "cast", 1)
     second, second_error = sampled(*twin(HEIGHTS, *transform)[:2], image, "cast", 2)
-    assert first == approx(
-        784.99, abs=0.3
-    )  # the reference is ray-marched, with 3 fewer cast pixels
     assert second - first == approx(law, abs=4 * np.hypot(first_error, second_error))
     assert np.hypot(first_error, second_error) < 0.02
+
+
+def test_sampling_agrees_with_a_lattice_sum_with_cast_shadows():
+    """The source's 784.991 is for ray-marched shadows, which have three fewer pixels here."""
+    light = light_vectors(65, 30)
+    image = render(HEIGHTS, B, light, "cast")[0]
+    steps, spacing = np.linspace(-0.06, 0.06, 31, retstep=True)
+    offsets = np.stack(np.meshgrid(steps, steps, steps / 2), axis=-1).reshape(31, -1, 3)
+    misfits = [
+        ((render(HEIGHTS, B, light + part, "cast") - image) ** 2).sum((1, 2)) for part in offsets
+    ]
+    lattice = np.log(np.exp(-np.array(misfits) / 0.02).sum() * spacing**3 / 2) - 288 * np.log(
+        2 * np.pi * 0.01
+    )
+    assert sampled(HEIGHTS, B, image, "cast", 1)[0] == approx(lattice, abs=0.05)

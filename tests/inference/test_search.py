@@ -105,7 +105,7 @@ def test_nearly_equal_spreads_lose_no_precision():
 def test_several_outliers_agree_with_enumeration():
     ratios = np.random.default_rng(0).lognormal(size=6)
     for placement, chances in (
-        (Exactly(3), {chosen: 1 / 20 for chosen in combinations(range(6), 3)}),
+        (Exactly(3), dict.fromkeys(combinations(range(6), 3), 1 / 20)),
         (
             Independently(0.3),
             {

@@ -1,7 +1,7 @@
 """The readouts, as a small table under the controls."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from hvgui.base.numerals import fixed, significant
 from hvgui.figure.markup import to_plain
@@ -36,7 +36,7 @@ class Readouts(QWidget):
             label.setWordWrap(True)
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop)
-            value.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+
             value.setAccessibleName(to_plain(readout.label))
             for column, widget in enumerate((label, value)):
                 widget.setToolTip(f"{readout.help}\nIn scripts: {name}")

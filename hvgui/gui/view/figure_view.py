@@ -85,7 +85,7 @@ class FigureView(PageView):
                 if (grip.plot, grip.key) == (old.grip.plot, old.grip.key)
             )
             grip = next((grip for grip in same if old.element < len(grip.points)), None)
-            self._aim(grip and _Target(grip, old.element))
+            self._aim(_Target(grip, old.element) if grip else None)
         return changed
 
     def _aim(self, target: _Target | None) -> None:

@@ -1,12 +1,14 @@
 """A graphics item for each kind of shape. Each is made once and then updated in place."""
 
+import math
 from functools import cache, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsItem
 
 from hvgui.base.arrays import Floats
@@ -39,23 +41,13 @@ def _brush(colour: Colour, opacity: float = 1.0) -> QBrush:
 
 @lru_cache(maxsize=256)
 def _pen(colour: Colour, width: float) -> QPen:
-    pen = QPen(_brush(colour), width, c=Qt.PenCapStyle.SquareCap, j=Qt.PenJoinStyle.RoundJoin)
-    pen.setCosmetic(True)
-    return pen
+    return QPen(_brush(colour), width, c=Qt.PenCapStyle.SquareCap, j=Qt.PenJoinStyle.RoundJoin)
 
 
 def _polygon(points: Floats) -> QPolygonF:
     polygon: QPolygonF = pg.functions.create_qpolygonf(len(points))
     pg.functions.ndarray_from_qpolygonf(polygon)[:] = points
     return polygon
-
-
-@cache
-def _symbol(symbol: Symbol) -> QPainterPath:
-    path = QPainterPath()
-    path.addPolygon(_polygon(outline(symbol)))
-    path.closeSubpath()
-    return path
 
 
 @cache
@@ -118,54 +110,40 @@ class FillItem(ShapeItem):
             painter.drawPolygon(polygon)
 
 
+@lru_cache(maxsize=2048)
+def _stamp(
+    symbol: Symbol, fill: Colour, size: float, edge: Colour, edge_width: float, ratio: float
+) -> QImage:
+    side = 2 * math.ceil(0.75 * size * ratio + edge_width * ratio)
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.setPen(_pen(edge, edge_width * ratio))
+        painter.setBrush(_brush(fill))
+        painter.drawPolygon(_polygon(outline(symbol) * size * ratio))
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
 class DotsItem(ShapeItem):
-    """A few markers are drawn exactly; many are stamped from pyqtgraph's atlas."""
-
-    _MOST_DRAWN = 24
-
-    def __init__(self, parent: QGraphicsItem) -> None:
-        super().__init__(parent)
-        self._scatter: pg.ScatterPlotItem | None = None
+    """Each look of marker is drawn once, and then stamped."""
 
     def set_shape(self, shape: Dots, visible: Box) -> None:
-        known = np.flatnonzero(~np.isnan(shape.points).any(axis=1))
-        many = len(known) > self._MOST_DRAWN
-        self._shape, self._drawn = shape, [] if many else known.tolist()
-        self._cover(_bounds(shape.points[self._drawn], shape.size))
-        if many and self._scatter is None:
-            self._scatter = pg.ScatterPlotItem(antialias=True)
-            self._scatter.setParentItem(self)
-        if self._scatter is not None:
-            self._scatter.setVisible(many)
-        if many and self._scatter is not None:
-            self._scatter.setData(
-                *shape.points[known].T,
-                symbol=[_atlas_symbol(shape.symbols[at]) for at in known],
-                brush=[_brush(shape.fills[at]) for at in known],
-                pen=_pen(shape.edge, shape.edge_width),
-                size=shape.size * _ATLAS_ROOM,
-            )
+        known = ~np.isnan(shape.points.sum(axis=1))
+        self._shape = shape
+        self._dots = list(
+            compress(zip(shape.points.tolist(), shape.symbols, shape.fills, strict=True), known)
+        )
+        self._cover(_bounds(shape.points[known], shape.size))
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        shape, base = self._shape, painter.transform()
-        painter.setPen(_pen(shape.edge, shape.edge_width))
-        for at in self._drawn:
-            painter.setTransform(base)
-            painter.translate(*shape.points[at].tolist())
-            painter.scale(shape.size, shape.size)
-            painter.setBrush(_brush(shape.fills[at]))
-            painter.drawPath(_symbol(shape.symbols[at]))
-
-
-_ATLAS_ROOM = 1.4  # the atlas crops a symbol to its size, and our stars reach beyond that
-
-
-@cache
-def _atlas_symbol(symbol: Symbol) -> QPainterPath:
-    path: QPainterPath = pg.QtGui.QTransform.fromScale(1 / _ATLAS_ROOM, 1 / _ATLAS_ROOM).map(
-        _symbol(symbol)
-    )
-    return path
+        shape, ratio = self._shape, painter.device().devicePixelRatioF()
+        for (x, y), symbol, fill in self._dots:
+            stamp = _stamp(symbol, fill, shape.size, shape.edge, shape.edge_width, ratio)
+            half = stamp.width() / ratio / 2
+            painter.drawImage(QPointF(x - half, y - half), stamp)
 
 
 class PictureItem(ShapeItem):

@@ -55,7 +55,10 @@ class Independently:
         return uniform < self.probability
 
     def _log_factors(self, levels: Floats) -> Floats:
-        return np.logaddexp(math.log1p(-self.probability), math.log(self.probability) + levels)
+        factors: Floats = np.logaddexp(
+            math.log1p(-self.probability), math.log(self.probability) + levels
+        )
+        return factors
 
     def log_display_ratio(self, levels: Floats) -> Floats:
         total: Floats = self._log_factors(levels).sum(axis=-1)

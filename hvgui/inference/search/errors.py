@@ -63,7 +63,7 @@ def localise(items: ContinuousItems, n: Ints) -> Floats:
 
 
 def max_rule_rates(items: ContinuousItems, n: Ints, criterion: Floats) -> tuple[Floats, Floats]:
-    """The false-alarm and miss rates of saying "present" when the largest l exceeds the criterion."""
+    """The false-alarm and miss rates of saying "present" when any l exceeds the criterion."""
     quiet = items.cdf(criterion, target=False)
     return 1 - quiet**n, items.cdf(criterion, target=True) * quiet ** (n - 1)
 

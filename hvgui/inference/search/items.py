@@ -21,7 +21,7 @@ class Items(Protocol):
         """l for each item."""
 
     def features(self, noise: Floats, target: bool) -> Floats:
-        """Items made from standard normal noise (..., 3), so that they change smoothly with the model."""
+        """Items made from standard normal noise (..., 3), so that they change smoothly."""
 
 
 class ContinuousItems(Items, Protocol):
@@ -134,7 +134,7 @@ class RedundantItems:
 
 @dataclass(frozen=True)
 class ConjunctionItems:
-    """Two features with unit noise: the target is at (d, d), and a distractor at (d, 0) or (0, d)."""
+    """Two features with unit noise: the target at (d, d), a distractor at (d, 0) or (0, d)."""
 
     d: float
 
@@ -193,7 +193,8 @@ class SymbolItems:
         levels = np.log(np.maximum(target, math.exp(-200))) - np.log(
             np.maximum(distractor, math.exp(-200))
         )
-        return np.where(x[..., 0] == 0, levels[0], levels[1])
+        symbols: Floats = np.where(x[..., 0] == 0, levels[0], levels[1])
+        return symbols
 
     def features(self, noise: Floats, target: bool) -> Floats:
         alpha = self.target_alpha if target else self.distractor_alpha

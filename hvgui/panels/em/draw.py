@@ -32,16 +32,25 @@ def _ending(params: Params, result: Result) -> str:
     if trace.floored[-1].any():
         index = int(trace.floored[-1].argmax())
         culprit = tint(series(index), f"Gaussian {index + 1} has collapsed")
-        return f"{culprit}. Only the floor on its spread holds EM at {likelihood}; without it there is no limit."
+        return (
+            f"{culprit}. Only the floor on its spread holds EM at {likelihood}; "
+            "without it there is no limit."
+        )
     if (distinct := _distinct_means(result)) < count:
         critical, merged = (
             result.critical_temperature,
             "one cluster" if distinct == 1 else f"{distinct} clusters",
         )
         if critical and params.temperature > critical:
-            return f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, with {likelihood}."
+            return (
+                f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, "
+                f"with {likelihood}."
+            )
         if params.temperature > 1:
-            return f"At $T$ = {params.temperature:g} the {count} means form only {merged}, with {likelihood}."
+            return (
+                f"At $T$ = {params.temperature:g} the {count} means form only {merged}, "
+                f"with {likelihood}."
+            )
         why = (
             "means that start together never part"
             if distinct == 1
@@ -50,11 +59,14 @@ def _ending(params: Params, result: Result) -> str:
         return f"EM is stuck at {likelihood}: {why}."
     if len(result.final_energies) > 1:
         yours = "yours was not one of them" if result.winner else "yours among them"
-        return f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; {yours}."
+        return (
+            f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; "
+            f"{yours}."
+        )
     if is_pair(params):
         moves = f"{tint(E_STEP, 'E moves only $q$')} and {tint(M_STEP, 'M moves only the mean')}"
         rest = fixed(trace.energies[-1])
-        return f"{moves}. Each goes as far downhill as it can, until $F$ rests at {rest}."
+        return f"{moves}, each downhill, until $F$ rests at {rest}."
     name = (
         "EM"
         if result.problem.temperature
@@ -76,14 +88,24 @@ def _headline(params: Params, result: Result) -> str:
     if result.step == result.trace.last_step:
         return _ending(params, result)
     if step == 0:
-        return f"The start is a guess, with {tint(Role.EXACT, f'a log-likelihood of {fixed(result.log_likelihood)}')}. Which Gaussian made each point is hidden."
+        return (
+            "The start is a guess, with "
+            f"{tint(Role.EXACT, f'a log-likelihood of {fixed(result.log_likelihood)}')}. "
+            "Which Gaussian made each point is hidden."
+        )
     energy = tint(
         Role.APPROXIMATE,
         f"$F$ {'falls to' if step > 1 else 'is'} {fixed(result.trace.energies[step])}",
     )
     if step % 2:
-        return f"{tint(E_STEP, 'E step')}: share each point among the Gaussians. The bound rises until it touches; {energy}."
-    return f"{tint(M_STEP, 'M step')}: move each Gaussian to its share of the points. That climbs the bound; {energy}."
+        return (
+            f"{tint(E_STEP, 'E step')}: share each point among the Gaussians. "
+            f"The bound rises until it touches; {energy}."
+        )
+    return (
+        f"{tint(M_STEP, 'M step')}: move each Gaussian to its share of the points. "
+        f"That climbs the bound; {energy}."
+    )
 
 
 def _warnings(result: Result) -> list[str]:
@@ -94,7 +116,8 @@ def _warnings(result: Result) -> list[str]:
         warnings.append(f"A spread rests on its floor, {result.problem.floor:g} of the data's.")
     if not trace.converged:
         warnings.append(
-            f"Stopped after {trace.last_step // 2:,} iterations, before converging; “iterations” sets the limit."
+            f"Stopped after {trace.last_step // 2:,} iterations, before converging; "
+            "“iterations” sets the limit."
         )
     return warnings
 
@@ -102,7 +125,10 @@ def _warnings(result: Result) -> list[str]:
 def _note(params: Params, result: Result) -> str:
     sample, notes = result.problem.sample, _warnings(result)
     if is_pair(params):
-        return "Two mirrored points and two mirrored means: one responsibility and one mean are the whole state."
+        return (
+            "Two mirrored points and two mirrored means: "
+            "one responsibility and one mean are the whole state."
+        )
     if params.data:
         notes.insert(0, f"{counted(result.rows, 'point')} from {literal(sample.table.name)}.")
     if result.problem.floor is None:

@@ -55,12 +55,11 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
         ),
     ]
     marked = done if span <= _MOST_MARKERS else done[:2]  # more would hide the curve
-    for key, chosen, role, label in (
-        ("e", marked[::2], E_STEP, "after E"),
-        ("m", marked[1::2], M_STEP, "after M"),
-    ):
-        symbol = "circle" if key == "e" else "square"
-        marks.append(Points(key, chosen, energies[chosen], 0.55, symbol, role=role, label=label))
+    after_e, after_m = marked[::2], marked[1::2]
+    marks += [
+        Points("e", after_e, energies[after_e], 0.55, role=E_STEP, label="after E"),
+        Points("m", after_m, energies[after_m], 0.55, "square", role=M_STEP, label="after M"),
+    ]
     low, high = float(energies[-1]), float(energies[1])
     margin = max(0.08 * (high - low), 1e-3)
     x = Axis("step" if span == last else "step (the first few)", 0, span + 0.5, whole=True)

@@ -44,7 +44,8 @@ class Moment:
     @property
     def points(self) -> Floats:
         sample = self.result.problem.sample
-        return sample.x[drawn_points(sample)]
+        now: Floats = sample.x[drawn_points(sample)]
+        return now
 
     @property
     def mixture(self) -> em.Mixture:

@@ -128,7 +128,8 @@ def problem_of(params: Params) -> Problem:
     count, dimensions = params.components, len(sample.columns)
     if len(sample.x) < count:
         raise InputError(
-            f"There are {count} components but only {counted(len(sample.x), 'point')}. Use fewer components."
+            f"There are {count} components but only {counted(len(sample.x), 'point')}. "
+            "Use fewer components."
         )
     own_example = params.data is None and params.columns is None
     given = params.start_means or (_EXAMPLE_STARTS[params.example] if own_example else ())

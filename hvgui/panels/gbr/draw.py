@@ -26,7 +26,10 @@ def _odds(params: Params, result: Result) -> str:
     if abs(log_odds) < 0.005:
         return f"{twin} is just as likely as {_ORIGINAL}"
     winner, loser = (twin, _ORIGINAL) if log_odds > 0 else (_ORIGINAL, twin)
-    return f"{winner} is {scientific(abs(log_odds), 3 if abs(log_odds) < 0.1 else 2)} times as likely as {loser}"
+    return (
+        f"{winner} is {scientific(abs(log_odds), 3 if abs(log_odds) < 0.1 else 2)} times as "
+        f"likely as {loser}"
+    )
 
 
 def _conditions(params: Params) -> str:
@@ -48,7 +51,10 @@ def _objects(params: Params, result: Result) -> Figure:
         evidence.fitting_lights(params, result),
     ]
     same = "The same image" if params.lights == 1 else f"The same {params.lights} images"
-    headline = f"{same}, {'and' if abs(result.log_posterior_ratio) < 0.005 else 'yet'} {_odds(params, result)}."
+    headline = (
+        f"{same}, {'and' if abs(result.log_posterior_ratio) < 0.005 else 'yet'} "
+        f"{_odds(params, result)}."
+    )
     note = f"{_conditions(params)} Each region holds 95% of the lights that fit."
     return Figure(
         headline,
@@ -68,14 +74,20 @@ def _nudge(params: Params, result: Result) -> Figure:
     else:
         touchy, tolerant = (_ORIGINAL, twin) if first > second else (twin, _ORIGINAL)
         ratio = significant(max(first, second) / min(first, second), 2)
-        headline = f"The same nudge of the light changes the image of {touchy} {ratio} times as much, so {tolerant} tolerates more lights."
+        headline = (
+            f"The same nudge of the light changes the image of {touchy} {ratio} times as much, "
+            f"so {tolerant} tolerates more lights."
+        )
     plots = [
         *pictures.change_plots(result, changes, params.nudge),
         evidence.fitting_lights(params, result, "y"),
         evidence.fitting_lights(params, result, "z"),
     ]
     rows = ("nudged change fitting-y", "twin-nudged twin-change fitting-z")
-    note = f"Changes are compared by root mean square. Each region holds 95% of the lights that fit, when {_HELD[params.convention]}."
+    note = (
+        "Changes are compared by root mean square. "
+        f"Each region holds 95% of the lights that fit, when {_HELD[params.convention]}."
+    )
     return Figure(headline, plots, rows, (1, 1, 1.1), note=note)
 
 
@@ -99,9 +111,10 @@ def _evidence(params: Params, result: Result) -> Figure:
     if result.check_deviation is not None:
         points = counted(len(result.checks), "sampled point")
         worst = max(abs(point.sampled - point.law) for point in result.checks)
-        headline += f" The law is within {significant(worst, 2)} of {points}."
+        headline += f" The law is off by at most {significant(worst, 2)} in {points}."
     note += (
-        f" Each point draws {CHECK_DRAWS:,} lights for each object and image, near the best one, at "
+        f" Each point draws {CHECK_DRAWS:,} lights for each object and image, "
+        "near the best one, at "
         f"{CHECK_SIZE} × {CHECK_SIZE} pixels with the noise scaled to match."
     )
     rows = ("original evidence", "twin evidence", "twin check")

@@ -120,9 +120,9 @@ def evidence_plot(params: Params, result: Result) -> Plot:
             params.lam,
             result.log_posterior_ratio,
             "twin",
-            "left",
+            "below",
             role=TWIN,
-            gap=1.2,
+            gap=0.9,
         ),
         Handle(
             "lam",

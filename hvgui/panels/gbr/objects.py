@@ -55,7 +55,7 @@ def original(staging: Staging) -> LitObject:
 
 
 def twin(staging: Staging, lam: float, mu: float, nu: float, scale: float) -> LitObject:
-    """G gives the twin its paint and its lights. Its normals and shadows come from its own heights."""
+    """G gives the twin its paint and lights; its own heights give its normals and shadows."""
     first, matrix = original(staging), gbr.gbr_matrix(lam, mu, nu, scale)
     b = matrix @ first.normals.reshape(3, -1)
     albedo = first.albedo * np.sqrt(np.einsum("ij,ij->j", b, b)).reshape(first.albedo.shape)
@@ -77,7 +77,7 @@ def scale_of(convention: str, shape_name: str, lam: float, mu: float, nu: float)
 
 @cached
 def light_fits(staging: Staging) -> tuple[gbr.LightFit, ...]:
-    """For each image of the original. Pixels in shadow say nothing about a small change of light."""
+    """One for each image. Pixels in shadow say nothing about a small change of light."""
     first = original(staging)
     b = first.b
     lit = (first.images > 0) | (staging.shadows == "none")

@@ -157,7 +157,7 @@ def change_plots(result: Result, changes: list[Floats], limit: float) -> list[Pl
 
 
 def _on_dial(lights: Floats) -> tuple[Floats, Floats]:
-    """Slant is the distance from the centre. A light behind the object waits just outside the rim."""
+    """Slant is the distance from the centre. A light behind the object sits outside the rim."""
     slant = np.degrees(np.arctan2(np.hypot(lights[:, 0], lights[:, 1]), lights[:, 2])).clip(0, 100)
     azimuth = np.arctan2(lights[:, 1], lights[:, 0])
     return slant * np.cos(azimuth), slant * np.sin(azimuth)

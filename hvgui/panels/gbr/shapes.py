@@ -9,17 +9,22 @@ def _blob(
     x: Floats, y: Floats, at: tuple[float, float], size: tuple[float, float], power: float = 1
 ) -> Floats:
     """1 at the centre and 1/e at `size` from it. A higher power gives a flatter top."""
-    return np.exp(-((((x - at[0]) / size[0]) ** 2 + ((y - at[1]) / size[1]) ** 2) ** power))
+    height: Floats = np.exp(
+        -((((x - at[0]) / size[0]) ** 2 + ((y - at[1]) / size[1]) ** 2) ** power)
+    )
+    return height
 
 
 def _step(value: Floats, softness: float) -> Floats:
     """From 0 to 1 as the value passes zero."""
-    return (1 + np.tanh(value / softness)) / 2
+    share: Floats = (1 + np.tanh(value / softness)) / 2
+    return share
 
 
 def _dome(inside: Floats, softness: float = 0.02) -> Floats:
     """The square root of what is inside, with a small fillet where it meets the ground."""
-    return np.sqrt(softness * np.logaddexp(0, inside / softness))
+    height: Floats = np.sqrt(softness * np.logaddexp(0, inside / softness))
+    return height
 
 
 def _nose(side: Floats, y: Floats) -> Floats:

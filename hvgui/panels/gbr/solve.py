@@ -79,11 +79,9 @@ class Result:
         "ln $K'/K$", "The analytic log evidence ratio, without the shape prior."
     )
     log_posterior_ratio: float = readout(
-        "With the shape prior", "The same, plus the shape prior's log ratio."
+        "Log odds of the twin", "The same, plus the shape prior's log ratio."
     )
-    image_difference: float = readout(
-        "Largest image difference", "Between the two objects' renderings."
-    )
+    image_difference: float = readout("Images differ by", "Between the two objects' renderings.")
     preferred_lam: float | None = readout(
         "Preferred $λ$", "The best λ from 0.1 to 4; null if all are equal."
     )

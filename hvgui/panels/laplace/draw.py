@@ -55,13 +55,17 @@ def _shown(params: Params, result: Result) -> list[_Estimate]:
 def _how_far(error: float) -> str:
     if error >= 9:
         return f"{significant(1 + error)} times too high"
-    return f"{significant(100 * abs(error), 3 if abs(error) >= 0.1 else 2)}% too {'high' if error > 0 else 'low'}"
+    return (
+        f"{significant(100 * abs(error), 3 if abs(error) >= 0.1 else 2)}% too "
+        f"{'high' if error > 0 else 'low'}"
+    )
 
 
 def _headline(params: Params, result: Result) -> str:
     if not result.peaks:
         return (
-            f"{tint(Role.APPROXIMATE, 'Laplace fails')}: a flat top has no curvature to give it a width. "
+            f"{tint(Role.APPROXIMATE, 'Laplace fails')}: "
+            "a flat top has no curvature to give it a width. "
             f"{tint(Role.EXACT, f'The exact area is {scientific(result.log_exact)}')}."
         )
     first, *others = _shown(params, result)
@@ -85,7 +89,10 @@ def _headline(params: Params, result: Result) -> str:
 
 def _note(params: Params, result: Result) -> str:
     if not result.peaks:
-        return "With $h″ = 0$ the formula divides by zero. The true area shrinks as $α^{-1/4}$, not as $α^{-1/2}$."
+        return (
+            "With $h″ = 0$ the formula divides by zero. The true area shrinks as $α^{-1/4}$, "
+            "not as $α^{-1/2}$."
+        )
     notes = []
     peak = result.peaks[-1]
     if len(result.peaks) > 1 and peak.place * math.sqrt(peak.curvature) < 2:
@@ -96,7 +103,8 @@ def _note(params: Params, result: Result) -> str:
     if params.correction and result.log_corrected is None:
         factor = 1 + correction(result.integrand, peak.place) / result.alpha
         notes.append(
-            f"The correction factor $1 + c/α$ is {significant(factor)}: $α$ is too small for the series."
+            f"The correction factor $1 + c/α$ is {significant(factor)}: "
+            "$α$ is too small for the series."
         )
     errors = sweep_alpha(result.integrand)[1]
     if any(

@@ -90,7 +90,8 @@ def draw_ring(params: Params, result: Result) -> Figure:
     error = relative_error(result, "log_laplace")
     headline = (
         f"{tint(Role.RIVAL, f'Fit alone prefers $s$ = {fixed(params.distance)}')}, but "
-        f"{tint(Role.EXACT, f'the evidence prefers {fixed(best)}')}: a smaller ring tolerates more angles. "
+        f"{tint(Role.EXACT, f'the evidence prefers {fixed(best)}')}: "
+        "a smaller ring tolerates more angles. "
         + tint(
             Role.APPROXIMATE,
             f"Here Laplace is {percent(abs(error))} too {'high' if error > 0 else 'low'}.",

@@ -43,7 +43,10 @@ def _headline(params: Params, result: Result) -> str:
         return f"{best}; {yours}. The shape of the window decides the answer."
     if params.prior != "flat":
         integrating = tint(Role.EXACT, f"Integrating over $h$ {_verdict(result.marginal_best)}")
-        return f"{integrating}; {tint(Role.APPROXIMATE, f'maximising {_verdict(result.profile_best)}')}."
+        return (
+            f"{integrating}; "
+            f"{tint(Role.APPROXIMATE, f'maximising {_verdict(result.profile_best)}')}."
+        )
     (near_s, near), (far_s, far) = sorted(
         (getattr(params, name), tint(role, f"slice {letter}")) for letter, name, role in SLICES
     )
@@ -176,7 +179,10 @@ def _note(params: Params, result: Result) -> str:
     if params.local_mass:
         return "Windows are Gaussian, drawn at one standard deviation. The prior on $s$ is flat."
     if params.prior == "flat":
-        return "The marginal is $1/s$, which has no peak and cannot be normalised. The profile is scaled to 1."
+        return (
+            "The marginal is $1/s$, which has no peak and cannot be normalised. "
+            "The profile is scaled to 1."
+        )
     low, high = SEARCHED_S
     return (
         f"Each curve is scaled to its own maximum; ▼ marks the best $s$ from {low:g} to {high:g}."

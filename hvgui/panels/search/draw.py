@@ -17,6 +17,7 @@ from hvgui.figure import (
     round_limits,
     tint,
 )
+from hvgui.figure.theme import Dash
 from hvgui.panels.search.features import features_plot
 from hvgui.panels.search.params import Params
 from hvgui.panels.search.solve import DISTRACTOR, Rates, Result
@@ -46,7 +47,7 @@ def _now(params: Params, result: Result, rates: Rates) -> float:
 
 def _headline(params: Params, result: Result) -> str:
     now = [_now(params, result, rates) for rates in result.rates]
-    lead = f"Among {counted(params.set_size, 'item')}, the ideal observer errs"
+    lead = f"With {counted(params.set_size, 'item')}, the ideal observer errs"
     if result.error_max_rule is not None:
         criterion = (
             f" at the criterion {fixed(result.criterion or 0)}" if params.task == "yes-no" else ""
@@ -58,22 +59,30 @@ def _headline(params: Params, result: Result) -> str:
         keeping = tint(
             Role.APPROXIMATE, f"keeping the best place, {percent(result.error_max_rule, 2)}"
         )
-        return f"Among {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
+        return f"With {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
     if len(now) == 1:
         alone = (
             ""
             if result.rates[0].exact is None or params.set_size == 1
             else f", against {percent(result.rates[0].exact[0])} for one item"
         )
-        return f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}, though its attention has no limit."
-    preposition = "at" if params.plotted_task == "all" else "with"
+        return (
+            f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}, "
+            "though its attention has no limit."
+        )
+    preposition = (
+        "at" if params.plotted_task == "all" else "seeking" if params.shows_reverse else "for"
+    )
     parts = [
         tint(rates.search.role, f"{percent(error)} {preposition} {rates.search.name}")
         for rates, error in zip(result.rates, now, strict=True)
     ]
     if params.shows_reverse:
         same = abs(now[0] - now[1]) < 5e-4
-        return f"{lead} {parts[0]}, {'and' if same else 'but'} {parts[1]}: {'no asymmetry' if same else 'search is asymmetric'}."
+        return (
+            f"{lead} {parts[0]}, {'and' if same else 'but'} {parts[1]}: "
+            f"{'no asymmetry' if same else 'search is asymmetric'}."
+        )
     return f"{lead} {', '.join(parts[:-1])} and {parts[-1]}."
 
 
@@ -90,7 +99,7 @@ def _errors(params: Params, result: Result) -> Plot:
         role, name = rates.search.role, rates.search.name
         sizes, errors, margins = np.reshape(rates.simulated, (-1, 3)).T
         if rates.exact is not None:
-            dash = "dashed" if role is DISTRACTOR else None
+            dash: Dash | None = "dashed" if role is DISTRACTOR else None
             marks.append(
                 Curve(f"exact-{index}", result.sizes, rates.exact, role=role, dash=dash, label=name)
             )
@@ -172,9 +181,8 @@ def _note(params: Params) -> str:
             f"Squares are simulated from {params.trials:,} pairs of trials, with 95% intervals."
         )
     if params.shows_max_rule and params.task == "yes-no":
-        notes.append(
-            f"The max rule uses {'its best criterion' if params.max_rule == 'best' else 'the criterion ln $n$'} at each $n$."
-        )
+        criterion = "its best criterion" if params.max_rule == "best" else "the criterion ln $n$"
+        notes.append(f"The max rule uses {criterion} at each $n$.")
     if params.plotted_task in ("localise", "all"):
         notes.append("Localising is scored only on displays with a target.")
     return " ".join(notes)

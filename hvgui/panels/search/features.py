@@ -143,11 +143,11 @@ def _symbols(params: Params, items: SymbolItems) -> Plot:
 def _two_features(items: RedundantItems | ConjunctionItems) -> Plot:
     d = items.d
     x, y = (Axis(label, min(d, 0) - 2, max(d, 0) + 2) for label in ("tilt $x_1$", "length $x_2$"))
-    centres = ([d, 0], [0, d]) if isinstance(items, ConjunctionItems) else ([0], [0])
+    tilts = np.array([d, 0] if isinstance(items, ConjunctionItems) else [0])
     marks: list[Mark] = [
         Region(
             "distractor",
-            *circles(*centres, 1),
+            *circles(tilts, tilts[::-1], 1),
             role=DISTRACTOR,
             dash="dashed",
             opacity=0.35,
@@ -156,7 +156,7 @@ def _two_features(items: RedundantItems | ConjunctionItems) -> Plot:
         Region("target", *circle(d, d, 1), role=TARGET, opacity=0.35, label="target"),
     ]
     if not indistinguishable(items):
-        # l grows by d for a unit step along the diagonal (2d if redundant), so one step finds l = 0.
+        # l is linear along the diagonal, so one step finds l = 0.
         across = np.linspace(-12, 12, 97)[:, None] * [1, -1]
         gain = items.log_ratio(across + 1) - items.log_ratio(across)
         boundary = across - (items.log_ratio(across) / gain)[:, None]

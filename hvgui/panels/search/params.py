@@ -45,7 +45,8 @@ class Params:
             "conjunction": "A conjunction",
         },
         "Items",
-        "What tells a target from a distractor. With two features the noise is 1, and target_mean is d.",
+        "What tells a target from a distractor. With two features the noise is 1, "
+        "and target_mean is d.",
         main=lambda p: not _gaussian(p),
     )
     set_size: int = declare.integer(

@@ -108,7 +108,10 @@ def _searches(params: Params) -> list[Search]:
             for each, role in zip(TASKS, roles, strict=True)
         ]
     if isinstance(items, RedundantItems | ConjunctionItems):
-        others = {"redundant": RedundantItems(items.d), "conjunction": ConjunctionItems(items.d)}
+        others: dict[str, AnyItems] = {
+            "redundant": RedundantItems(items.d),
+            "conjunction": ConjunctionItems(items.d),
+        }
         del others[params.stimulus]
         ((name, other),) = others.items()
         return [

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from hvgui.base.arrays import Floats
+from hvgui.base.arrays import Floats, Mask
 from hvgui.base.cache import cached
 from hvgui.base.numerals import percent
-from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, scientific, tint
+from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, tint
 from hvgui.figure.geometry import circles
 from hvgui.inference.search.displays import display
 from hvgui.inference.search.items import SymbolItems
@@ -39,20 +39,30 @@ def _places(n: int) -> tuple[Floats, Floats, float]:
 
 @cached
 def _noise(seed: int) -> tuple[Floats, Floats]:
-    """Drawn once for the largest display, so that dragging anything changes the picture smoothly."""
+    """Drawn once for the largest display, so that a drag changes the picture smoothly."""
     random = np.random.default_rng(seed)
     return random.standard_normal((_MOST_ITEMS, 3)), random.random(_MOST_ITEMS)
+
+
+def _trial(
+    params: Params, search: Search, other_interval: bool
+) -> tuple[Mask, Floats, Floats, float]:
+    """Which items are outliers, their features, their l, and the display's ln Λ."""
+    noise, uniform = (each[: params.set_size] for each in _noise(params.seed + other_interval))
+    outliers = search.placement.place(uniform) & (params.present != other_interval)
+    features = display(search.items, outliers, noise)
+    levels = search.items.log_ratio(features)
+    return outliers, features, levels, float(search.placement.log_display_ratio(levels))
 
 
 def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool = False) -> Plot:
     """The other interval of a 2AFC trial has fresh noise, and the target if the first has not."""
     n, role = params.set_size, search.role if params.shows_reverse else TARGET
-    (x, y, room), (noise, uniform) = _places(n), _noise(params.seed + other_interval)
-    outliers = search.placement.place(uniform[:n]) & (params.present != other_interval)
-    features = display(search.items, outliers, noise[:n])
-    levels = search.items.log_ratio(features)
+    x, y, room = _places(n)
+    outliers, features, levels, log_odds = _trial(params, search, other_interval)
+    if search.task == "2afc":
+        log_odds -= _trial(params, search, not other_interval)[3]
     # To localise is to know already that the target is there.
-    log_odds = float(search.placement.log_display_ratio(levels))
     present = 1.0 if search.task == "localise" else (1 + math.tanh(log_odds / 2)) / 2
     belief = present * search.placement.posterior(levels)
 
@@ -104,7 +114,7 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
         if search.task == "2afc"
         else "One display"
     )
-    verdicts = {"localise": "", "2afc": f": $Λ$ = {scientific(log_odds, 2)}"}
+    verdicts = {"localise": "", "2afc": f": {percent(present, 0)} “here”"}
     verdict = verdicts.get(search.task, f": {percent(present, 0)} “yes”")
     extent = Axis("", -1.04, 1.04)
     return Plot(key, name + verdict, extent, extent, marks, axes=False, equal=True)

@@ -1,0 +1,82 @@
+"""python -m tests.benchmarks.launch
+
+Times a new process from its start to the first painted figure, against one that only imports
+numpy and Qt's widgets. Then measures the peak memory of a window that has shown every preset.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from tests.benchmarks.desktop import ensure_display, open_window
+
+_RUNS = 5
+_BARE = "import numpy, PySide6.QtWidgets; print(flush=True)"
+_UNTIL_PAINTED = """
+import os, sys
+from hvgui.cli import main
+
+def watch():
+    from hvgui.gui.view.page_view import PageView
+    paint = PageView.paintEvent
+    def paint_and_leave(view, event):
+        paint(view, event)
+        if view.page:
+            print(flush=True)
+            os._exit(0)
+    PageView.paintEvent = paint_and_leave
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+watch()
+main(sys.argv[1:])
+"""
+
+
+def seconds_to_first_line(code, *arguments):
+    with tempfile.TemporaryDirectory() as settings:
+        environment = os.environ | {"XDG_CONFIG_HOME": settings, "XDG_DATA_HOME": settings}
+        start, command = time.perf_counter(), [sys.executable, "-c", code, *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as process:
+            assert process.stdout.readline(), "the program ended before it painted"
+            return time.perf_counter() - start
+
+
+def peak_megabytes(window):
+    import resource
+
+    from hvgui.panels import PANELS
+    from tests import driving
+
+    for panel in PANELS:
+        for preset in panel.presets:
+            driving.show_panel(window, panel.id, preset.name)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def main():
+    ensure_display()
+    window = open_window()  # first, because our own Xvfb ends with its last client
+    from hvgui.panels import PANELS
+
+    print(json.dumps({"peak_memory_mb": peak_megabytes(window)}), flush=True)
+    window.close()
+    bare = statistics.median(seconds_to_first_line(_BARE) for _ in range(_RUNS))
+    for panel in PANELS:
+        first = statistics.median(
+            seconds_to_first_line(_UNTIL_PAINTED, panel.id) for _ in range(_RUNS)
+        )
+        result = {
+            "panel": panel.id,
+            "first_paint_s": round(first, 2),
+            "times_bare_imports": round(first / bare, 1),
+        }
+        print(json.dumps(result), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Commands that make the generated parts of the manual. `make docs` runs them."""
