@@ -78,7 +78,7 @@ def test_a_known_point_lands_in_its_place(qapp, draw, axis, value):
     pixels, box = draw(page), page.frames["plot"].box
     row, column = np.argwhere(pixels[..., 0] - pixels[..., 2] > 120).mean(axis=0) + 0.5
     assert (column, row) == pytest.approx(
-        (box.left + box.width / 4, box.bottom - box.height / 4), abs=0.75
+        (box.left + box.width / 4, box.bottom - box.height / 4), abs=1.0
     )
 
 

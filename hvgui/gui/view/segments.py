@@ -34,6 +34,7 @@ def _cut(start: Floats, step: Floats, stroke: Stroke) -> tuple[Floats, Floats]:
         pattern[::2] -= caps
         pattern[1::2] += caps
     switches = np.tile(pattern, int(travelled[-1] / pattern.sum()) + 1).cumsum()
+    switches += stroke.width / 2  # so that a cap, not a bare end, falls where a dash should start
     cuts = np.unique(np.concatenate([travelled, switches[switches < travelled[-1]]]))
     middles = (cuts[:-1] + cuts[1:]) / 2
     inked = np.searchsorted(switches, middles) % 2 == 0
