@@ -5,9 +5,8 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from hvgui.base.files import write_atomically
 from hvgui.base.progress import finish
-from hvgui.export import Request, format_of, render
+from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.figure.markup import to_plain
 from hvgui.lecture import Outcome, Scene, evaluate
 from hvgui.model.readouts import Value
@@ -41,11 +40,15 @@ class Run:
         plot: str | None = None,
         size: str = "slide",
         theme: str = "light",
+        with_data: bool = False,
     ) -> None:
-        """Write the figure, or one plot of it, in the format that the path's ending names."""
-        target = Path(path).expanduser()
-        request = Request(self._outcome.figure, self.readouts, format_of(target), size, theme, plot)
-        write_atomically(target, render(request))
+        """Write the figure, one plot of it, its steps or its scene: the path's ending decides.
+
+        A picture carries its scene, but the user's table only `with_data`.
+        """
+        scenes, target = (self._outcome.scene,), Path(path).expanduser()
+        order = Order(scenes, target, plot=plot, size=size, theme=theme, users_data=with_data)
+        deliver(order, finish(fulfil(order)))
 
     def _repr_png_(self) -> bytes:
         return render(Request(self._outcome.figure, self.readouts))
@@ -66,4 +69,4 @@ def run(
 
     Raises `hvgui.InputError` for a name, value or file that cannot be used.
     """
-    return Run(finish(evaluate(Scene.build(panel, preset, data, parameters))))
+    return Run(finish(evaluate(Scene.of(panel).adjusted(preset, data, parameters))))

@@ -33,7 +33,9 @@ def open_window(qapp, tmp_path):
     windows = []
 
     def opened(width=None, height=None):
-        window = Window(QSettings(str(tmp_path / "hvgui.ini"), QSettings.Format.IniFormat))
+        window = Window(
+            QSettings(str(tmp_path / "hvgui.ini"), QSettings.Format.IniFormat), tmp_path
+        )
         if width:
             window.resize(width, height)
             window.reset_layout()
@@ -45,7 +47,7 @@ def open_window(qapp, tmp_path):
     gc.disable()  # as in the program: a collection on the compute thread would crash Qt
     yield opened
     while windows:
-        windows[-1].close()
+        windows[-1].close_without_asking()
         windows.pop().deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()

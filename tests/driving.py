@@ -1,9 +1,10 @@
 """Driving the real window with real events, for tests, benchmarks and screenshots."""
 
 import time
+import warnings
 
-from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -74,3 +75,13 @@ def drag(widget, start, end):
 def grip_place(pane, key, element=0):
     grip = next(grip for grip in pane.view.page.grips if grip.key == key)
     return QPointF(*grip.points[element])
+
+
+def drop(widget, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    rest = Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        entering = QDragEnterEvent(QPoint(50, 50), *rest)  # older Qt has no other constructor
+    QApplication.sendEvent(widget, entering)
+    QApplication.sendEvent(widget, QDropEvent(QPointF(50, 50), *rest))

@@ -28,7 +28,7 @@ def _arrays_in(value: object) -> Iterator[np.ndarray[Any, Any]]:
     elif isinstance(value, tuple | list):
         for item in value:
             yield from _arrays_in(item)
-    elif is_dataclass(value):
+    elif is_dataclass(value) and not isinstance(value, type):
         for field in fields(value):
             yield from _arrays_in(getattr(value, field.name))
 

@@ -36,3 +36,13 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def read_at_most(path: Path, most_bytes: int) -> bytes:
+    """A user's file, refused before it is read if it is too large."""
+    try:
+        if path.stat().st_size > most_bytes:
+            raise InputError(f"{path.name} is larger than the limit of {most_bytes // 10**6} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None

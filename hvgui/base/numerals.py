@@ -50,3 +50,12 @@ def percent(fraction: float, places: int = 1) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun: 1 row, 2,000 rows."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def readout_text(value: object, separator: str = "\n") -> str:
+    """A readout for reading. `separator` goes between the items of a list."""
+    if isinstance(value, list):
+        return separator.join(readout_text(item, ", ") for item in value)
+    if isinstance(value, float):
+        return fixed(value, 3) if abs(value) >= 1 else significant(value, 4)
+    return "none" if value is None else str(value)

@@ -19,7 +19,7 @@ class Progress:
 Work = Generator[Progress, None, T]
 
 
-def finish(work: Work[T], report: Callable[[Progress], None] = lambda _: None) -> T:
+def finish(work: Work[T], report: Callable[[Progress], object] = lambda _: None) -> T:
     """Run the work to its end, here and now."""
     while True:
         try:
@@ -41,15 +41,17 @@ def relay(work: Work[T], change: Callable[[Progress], Progress]) -> Work[T]:
         work.close()
 
 
-def part_of(work: Work[T], label: str, index: int, count: int, so_far: object = None) -> Work[T]:
+def part_of(
+    work: Work[T], label: str, index: int, count: int, so_far: Callable[[], object] | None = None
+) -> Work[T]:
     """Report the work as one of `count` equal parts of a larger job.
 
-    `so_far`, the job's result before this part, is shown once, and only if there is a wait.
+    `so_far` gives the job's result before this part. It is shown once, and only if there is a wait.
     """
-    unshown = [so_far]
+    unshown = [so_far] if so_far else []
 
     def scaled(step: Progress) -> Progress:
         fraction = (index + (step.fraction or 0)) / count
-        return Progress(label, fraction, unshown.pop() if unshown else None)
+        return Progress(label, fraction, unshown.pop()() if unshown else None)
 
     return relay(work, scaled)

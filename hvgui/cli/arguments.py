@@ -10,8 +10,10 @@ from hvgui.base.errors import InputError
 _OTHER_COMMANDS = """\
 without a display:
   hvgui list [PANEL] [--json]           panels, presets and parameters
-  hvgui run PANEL [OPTIONS]             print the readouts as one JSON object
-  hvgui export PANEL [OPTIONS] -o OUT   write a PDF, SVG, PNG or CSV file
+  hvgui run TARGET [OPTIONS]            print the readouts as one JSON object
+  hvgui export TARGET [OPTIONS] -o OUT  write a picture, table, animation or scene
+
+A TARGET is a panel, or a saved .hvgui file.
 """
 
 
@@ -21,6 +23,7 @@ class _Parser(ArgumentParser):
 
 
 def _add_scene_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--scene", metavar="N", type=int, help="this scene of a lecture, from 1")
     parser.add_argument("--preset", metavar="NAME", help="start from this preset")
     parser.add_argument("--data", metavar="PATH", help="a table of your own")
     parser.add_argument(
@@ -40,8 +43,9 @@ def _window() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "target", metavar="PANEL | FILE", nargs="?", help="a panel or table to open"
+        "target", metavar="PANEL | FILE", nargs="?", help="a panel, lecture or table to open"
     )
+    parser.add_argument("--present", action="store_true", help="start full screen")
     parser.add_argument("--version", action="version", version=f"hvgui {__version__}")
     _add_scene_options(parser)
     return parser
@@ -56,18 +60,33 @@ def _list() -> ArgumentParser:
 
 def _run() -> ArgumentParser:
     parser = _Parser(prog="hvgui run", description="Print a panel's readouts as one JSON object.")
-    parser.add_argument("target", metavar="PANEL")
+    parser.add_argument("target", metavar="TARGET")
     _add_scene_options(parser)
     return parser
 
 
 def _export() -> ArgumentParser:
     parser = _Parser(prog="hvgui export", description="Write a panel's figure to a file.")
-    parser.add_argument("target", metavar="PANEL")
+    parser.add_argument("target", metavar="TARGET")
     _add_scene_options(parser)
     parser.add_argument(
-        "-o", "--output", metavar="OUT", required=True, help="ends in .pdf, .svg, .png or .csv"
+        "-o",
+        "--output",
+        metavar="OUT",
+        required=True,
+        help=(
+            "a .pdf, .svg, .png, .csv, .gif, .mp4 or .hvgui file; numbered frames, "
+            "as in em-%%03d.png; or a folder/"
+        ),
     )
+    parser.add_argument("--format", default="pdf", help="of the files in a folder; pdf by default")
+    parser.add_argument(
+        "--sweep",
+        metavar="NAME=FROM:TO",
+        help="animate this parameter, or plot a readout against it",
+    )
+    parser.add_argument("--readout", metavar="NAME", help="the readout to plot against the sweep")
+    parser.add_argument("--with-data", action="store_true", help="let a picture carry your table")
     parser.add_argument("--plot", metavar="NAME", help="only this plot")
     parser.add_argument("--size", default="slide", help="slide (the default), half-slide or column")
     parser.add_argument("--theme", default="light", help="light (the default) or dark")

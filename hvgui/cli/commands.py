@@ -1,46 +1,48 @@
 """What each command does."""
 
 import json
+import os
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
-from hvgui.api import Run
 from hvgui.base.errors import InputError, unknown_name
-from hvgui.base.progress import Progress, finish
+from hvgui.base.progress import Progress, Work, finish
 from hvgui.cli import listing
 from hvgui.cli.arguments import PARSERS
-from hvgui.export import format_of
-from hvgui.lecture import Scene, evaluate
+from hvgui.cli.targets import adjusted, assignment, chosen_scene, scenes_of, warn
+from hvgui.export import Order, deliver, fulfil
+from hvgui.lecture import Outcome, Scene, Sweep, evaluate
+from hvgui.lecture.files import holds_scenes, open_lecture
 from hvgui.panels import PANELS, find_panel
 
+T = TypeVar("T")
 
-def _scene(arguments: Namespace) -> Scene:
-    values = {}
-    for assignment in arguments.set:
-        name, equals, value = assignment.partition("=")
-        if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {assignment!r}.")
-        values[name.strip()] = value
-    return Scene.build(arguments.target, arguments.preset, arguments.data, values)
+_REPORT_EVERY_S = 2
 
 
-def _computed(arguments: Namespace) -> Run:
-    next_report = time.monotonic() + 2
+def _finished(work: Work[T]) -> T:
+    next_report = time.monotonic() + _REPORT_EVERY_S
 
     def report(progress: Progress) -> None:
         nonlocal next_report
         if time.monotonic() > next_report:
-            next_report = time.monotonic() + 2
+            next_report = time.monotonic() + _REPORT_EVERY_S
             share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
             print(f"{progress.label}…{share}", file=sys.stderr)
 
-    outcome = finish(evaluate(_scene(arguments)), report)
+    return finish(work, report)
+
+
+def _outcome(scene: Scene) -> Outcome:
+    outcome = _finished(evaluate(replace(scene, pin=None, sweep=None)))
     for warning in outcome.figure.warnings:
-        print(f"hvgui: {warning}", file=sys.stderr)
-    return Run(outcome)
+        warn(warning)
+    return outcome
 
 
 def _list(arguments: Namespace) -> int:
@@ -55,31 +57,80 @@ def _list(arguments: Namespace) -> int:
 
 
 def _run(arguments: Namespace) -> int:
-    print(json.dumps(_computed(arguments).readouts, allow_nan=False))
+    first, *others = scenes_of(arguments)
+    if others:
+        warn(
+            f"These are the readouts of the first of {1 + len(others)} scenes; "
+            "--scene picks another."
+        )
+    print(json.dumps(_outcome(first).readouts, allow_nan=False))
     return 0
 
 
-def _export(arguments: Namespace) -> int:
-    format_of(Path(arguments.output))  # refuse before the work, not after
-    _computed(arguments).export(
-        arguments.output, plot=arguments.plot, size=arguments.size, theme=arguments.theme
+def _swept(order: Order, arguments: Namespace, outcome: Outcome) -> Order:
+    """An animation runs through the sweep. A still picture, or `--readout`, gets its plot."""
+    (scene,), (name, ends) = order.scenes, assignment(arguments.sweep, "--sweep NAME=FROM:TO")
+    low, colon, high = ends.partition(":")
+    if not colon:
+        raise InputError(f"Write --sweep NAME=FROM:TO, not {arguments.sweep!r}.")
+    readout = arguments.readout or next(
+        name for name, value in outcome.readouts.items() if value is not None
     )
+    sweep = Sweep.checked(scene.panel, name, (low, high), readout)
+    plotted = replace(scene, sweep=sweep) if arguments.readout or not order.animated else scene
+    return replace(order, scenes=(plotted,), sweep=sweep)
+
+
+def _export(arguments: Namespace) -> int:
+    path = Path(arguments.output)
+    is_folder = arguments.output.endswith(("/", os.sep)) or (path.is_dir() and not path.suffix)
+    for source in filter(None, (arguments.data, arguments.target)):
+        if path.is_file() and Path(source).is_file() and path.samefile(source):
+            raise InputError(f"{path.name} is also the input. Write to another name.")
+    order = Order(
+        scenes_of(arguments),
+        path,
+        folder_format=arguments.format if is_folder else None,
+        plot=arguments.plot,
+        size=arguments.size,
+        theme=arguments.theme,
+        users_data=arguments.with_data,
+    )
+    if len(order.scenes) == 1:
+        outcome = _outcome(order.scenes[0])
+        order = _swept(order, arguments, outcome) if arguments.sweep else order
+    if (arguments.sweep or arguments.readout) and order.sweep is None:
+        raise InputError(
+            "A sweep needs --sweep NAME=FROM:TO, and one scene: choose it with --scene."
+        )
+    deliver(order, _finished(fulfil(order)))
     return 0
 
 
 def _window(arguments: Namespace) -> int:
-    from hvgui.gui import launch
+    from hvgui.gui import Opening, launch
 
     target, ids = arguments.target, [panel.id for panel in PANELS]
+    opening = Opening(present=arguments.present)
+    if target is not None and holds_scenes(path := Path(target)):
+        opening = replace(opening, path=path, lecture=open_lecture(path))
+        if arguments.scene or arguments.preset or arguments.data or arguments.set:
+            scene = chosen_scene(opening.lecture, arguments.scene or 1, path.name)
+            opening = replace(
+                opening, index=(arguments.scene or 1) - 1, scene=adjusted(scene, arguments)
+            )
+        return launch(opening)
     if target is not None and target not in ids:
         if not Path(target).exists() and not Path(target).suffix:
             raise unknown_name("panel or command", target, [*ids, *PARSERS])
-        arguments.target, arguments.data = None, target
-    if arguments.target is None and arguments.data is not None:
-        arguments.target = next(panel.id for panel in PANELS if panel.adopt)
-    if arguments.target is None and (arguments.preset or arguments.set):
+        target, arguments.data = None, target
+    if target is None and arguments.data is not None:
+        target = next(panel.id for panel in PANELS if panel.adopt)
+    if target is None and (arguments.preset or arguments.set):
         raise InputError("Name the panel that --preset and --set are for.")
-    return launch(_scene(arguments) if arguments.target else None)
+    return launch(
+        replace(opening, scene=adjusted(Scene.of(target), arguments)) if target else opening
+    )
 
 
 COMMANDS: dict[str, Callable[[Namespace], int]] = {

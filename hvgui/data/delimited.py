@@ -33,7 +33,8 @@ class Grid:
     separator: str
 
 
-def decode(content: bytes, name: str) -> str:
+def decode(content: bytes) -> str | None:
+    """The text, in whichever usual encoding it has; None if it is not text."""
     encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
     if not encodings and content[:400].count(0) > len(content[:400]) / 3:  # UTF-16, unmarked
         encodings = ["utf-16-be" if content[0] == 0 else "utf-16-le"]
@@ -44,7 +45,7 @@ def decode(content: bytes, name: str) -> str:
             continue
         if not re.search(r"[\x00-\x08\x0e-\x1f]", text[:65536]):
             return text
-    raise InputError(f"{name} is not a text file. Save the table as CSV and open that.")
+    return None
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

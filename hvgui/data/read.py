@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from hvgui.base.arrays import Floats
 from hvgui.base.errors import InputError
+from hvgui.base.files import read_at_most
 from hvgui.data import cells
 from hvgui.data.delimited import Grid, decode, split
 from hvgui.data.table import Table
@@ -81,13 +82,10 @@ def table_from_text(text: str, name: str) -> Table:
 
 def read_table(path: Path) -> Table:
     """Read a CSV file, or one separated by tabs, semicolons or spaces."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path.name} is larger than the limit of {MOST_BYTES // 10**6} MB.")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    return table_from_text(decode(content, path.name), path.name)
+    text = decode(read_at_most(path, MOST_BYTES))
+    if text is None:
+        raise InputError(f"{path.name} is not a text file. Save the table as CSV and open that.")
+    return table_from_text(text, path.name)
 
 
 def table_from_array(array: ArrayLike) -> Table:

@@ -28,10 +28,12 @@ class Table:
     columns: tuple[str, ...]
     values: Floats = field(compare=False, repr=False)
     unusable: tuple[tuple[str, str], ...] = ()
+    built_in: bool = False  # one of our examples, edited or not, and so no secret
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
         values = np.array(self.values, float, order="C")
+        values[np.isnan(values)] = np.nan  # one pattern of bits, so one digest
         values.flags.writeable = False
         object.__setattr__(self, "values", values)
         object.__setattr__(self, "digest", hashlib.sha256(values.tobytes()).hexdigest())
@@ -66,6 +68,15 @@ class Table:
                 raise InputError(f"Column {column!r} of {self.name} {reason}.")
         raise unknown_name("column", name, self.columns)
 
+    def find_all(self, names: Sequence[str]) -> tuple[str, ...]:
+        """Like `find`. A name that holds a comma may have been split on its way here."""
+        whole = [
+            column
+            for column in self.columns
+            if _folded(column).replace(", ", ",") == _folded(",".join(names))
+        ]
+        return tuple(whole[:1] if len(names) > 1 and whole else map(self.find, names))
+
     def complete_rows(self, columns: Sequence[str]) -> tuple[Floats, Ints]:
         """The chosen columns without the rows that have a blank in them, and which rows remain."""
         chosen = self.values[:, [self.columns.index(column) for column in columns]]
@@ -82,4 +93,4 @@ class Table:
             for column, value in cells.items():
                 values[-1 if row is None else row, self.columns.index(column)] = value
         name = f"{self.name.removesuffix(' (edited)')} (edited)"
-        return Table(name, self.columns, values, self.unusable)
+        return Table(name, self.columns, values, self.unusable, self.built_in)

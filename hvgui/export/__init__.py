@@ -1,5 +1,6 @@
-"""Figures as files: PDF, SVG and PNG through matplotlib, and their numbers as CSV."""
+"""Scenes as files: pictures and handouts through matplotlib, numbers as CSV, and animations."""
 
-from hvgui.export.formats import FORMATS, SIZES, Request, format_of, render
+from hvgui.export.formats import FORMATS, SIZES, Request, render
+from hvgui.export.orders import MOVIES, Order, deliver, fulfil
 
-__all__ = ["FORMATS", "SIZES", "Request", "format_of", "render"]
+__all__ = ["FORMATS", "MOVIES", "SIZES", "Order", "Request", "deliver", "fulfil", "render"]

@@ -1,9 +1,8 @@
 """What can be exported, and at which sizes."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.errors import unknown_name
 from hvgui.export.numbers import to_csv
 from hvgui.figure import Figure
 from hvgui.figure.frame import Canvas
@@ -43,6 +42,7 @@ class Request:
     size: str = "slide"
     theme: str = "light"
     plot: str | None = None
+    stamp: str = ""  # the scene, for the file to carry
 
     def __post_init__(self) -> None:
         for what, name, known in (("size", self.size, SIZES), ("theme", self.theme, THEMES)):
@@ -53,26 +53,23 @@ class Request:
     def chosen(self) -> Figure:
         return self.figure if self.plot is None else self.figure.only(self.plot)
 
-    def page(self, scale: float = 1.0) -> Page:
-        """The page, with `scale` units to a point."""
+    def canvas(self, scale: float = 1.0) -> Canvas:
+        """With `scale` units to a point."""
         size = SIZES[self.size]
         width, height = scale * size.width, scale * size.height
         em = Canvas.natural_em(width, height) * (1 if self.plot is None else _LONE_PLOT_TEXT)
-        return compose(self.chosen, Canvas(width, height, em, THEMES[self.theme]))
+        return Canvas(width, height, em, THEMES[self.theme])
+
+    def page(self, scale: float = 1.0) -> Page:
+        return compose(self.chosen, self.canvas(scale))
+
+    @property
+    def dpi(self) -> int:
+        return SIZES[self.size].dpi
 
     @property
     def pixels_per_point(self) -> float:
-        return SIZES[self.size].dpi / _POINTS_PER_INCH
-
-
-def format_of(path: Path) -> str:
-    ending = path.suffix.lower().removeprefix(".")
-    if ending not in FORMATS:
-        endings = ", ".join(f".{name}" for name in FORMATS)
-        raise InputError(
-            f"Cannot tell the format of {path.name!r}. End its name with one of {endings}."
-        )
-    return ending
+        return self.dpi / _POINTS_PER_INCH
 
 
 def render(request: Request) -> bytes:
@@ -81,4 +78,6 @@ def render(request: Request) -> bytes:
         return to_csv(request.chosen, request.readouts).encode()
     from hvgui.export.picture import to_bytes  # matplotlib is slow to load
 
-    return to_bytes(request.page(request.pixels_per_point), request.format, SIZES[request.size].dpi)
+    return to_bytes(
+        request.page(request.pixels_per_point), request.format, request.dpi, request.stamp
+    )

@@ -3,13 +3,16 @@
 import io
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, fontManager
@@ -19,12 +22,15 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
+from PIL import Image
 
 from hvgui.base.arrays import Floats
+from hvgui.base.progress import Progress, Work
 from hvgui.figure.colour import Colour, hex_code
 from hvgui.figure.fonts import FAMILY
+from hvgui.figure.frame import Canvas
 from hvgui.figure.geometry import corners
-from hvgui.figure.page import Page
+from hvgui.figure.page import Layer, Page
 from hvgui.figure.shapes import BACKING_OPACITY, Dots, Fill, Picture, Shape, Span, Stroke, Words
 from hvgui.figure.symbols import outline
 
@@ -36,7 +42,7 @@ _SETTINGS: dict[Any, Any] = {
     "text.hinting": "no_hinting",
     "image.composite_image": False,
 }
-_UNDATED: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_EMBEDDED_DETAIL = 1.5  # of the pictures inside a PDF or SVG, against a PNG
 _FALLBACKS = (
     "Noto Sans CJK JP",
     "Droid Sans Fallback",
@@ -147,37 +153,101 @@ class Painter:
         )
 
 
-def build(page: Page, dpi: float) -> Figure:
-    """A figure with one pixel to each unit of the page."""
-    width, height = page.canvas.width, page.canvas.height
-    figure = Figure((width / dpi, height / dpi), dpi, facecolor=hex_code(page.canvas.theme.paper))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
+def _blank(canvas: Canvas, dpi: float) -> tuple[Figure, Any]:
+    """A figure with one pixel to each unit of the page, and axes in those units."""
+    size = canvas.width / dpi, canvas.height / dpi
+    figure = Figure(size, dpi, facecolor=hex_code(canvas.theme.paper))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, canvas.width), ylim=(canvas.height, 0))
     axes.set_axis_off()
-    painter = Painter(axes, axes.transData, 72 / dpi)
-    for depth, layer in enumerate(page.layers.values()):
-        for shape in layer.shapes:
-            for artist in painter.artists(shape):
-                axes.add_artist(artist).set(zorder=depth, snap=False)
-                if layer.clip:
-                    left, top, right, bottom = layer.clip
-                    artist.set_clip_box(
-                        TransformedBbox(Bbox([[left, bottom], [right, top]]), axes.transData)
-                    )
+    return figure, axes
+
+
+def _add(axes: Any, layers: Iterable[Layer], dpi: float) -> list[Artist]:
+    painter, added = Painter(axes, axes.transData, 72 / dpi), []
+    for depth, layer in enumerate(layers):
+        for artist in (artist for shape in layer.shapes for artist in painter.artists(shape)):
+            added.append(axes.add_artist(artist))
+            artist.set(zorder=depth, snap=False)
+            if layer.clip:
+                left, top, right, bottom = layer.clip
+                artist.set_clip_box(
+                    TransformedBbox(Bbox([[left, bottom], [right, top]]), axes.transData)
+                )
+    return added
+
+
+def _built(page: Page, dpi: float) -> Figure:
+    figure, axes = _blank(page.canvas, dpi)
+    _add(axes, page.layers.values(), dpi)
     return figure
 
 
-def to_bytes(page: Page, file_format: str, dpi: float) -> bytes:
+@contextmanager
+def _our_style() -> Iterator[None]:
     # A fallback font with no bold face is no news to the user.
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
-    out = io.BytesIO()
     with mpl.rc_context(), warnings.catch_warnings():
         mpl.rcdefaults()  # the user's own matplotlib style must not reach the page
         mpl.rcParams.update(_SETTINGS)
         warnings.filterwarnings("once", "Glyph .* missing")
-        resolution = dpi if file_format == "png" else 1.5 * dpi  # of the pictures inside it
-        build(page, dpi).savefig(
-            out, format=file_format, dpi=resolution, metadata=_UNDATED.get(file_format)
+        yield
+
+
+def _metadata(file_format: str, stamp: str) -> dict[str, Any]:
+    by_format: dict[str, dict[str, Any]] = {
+        "png": {"Comment": stamp},
+        "pdf": {"Subject": stamp, "CreationDate": None},
+        "svg": {"Description": stamp, "Date": None},
+    }
+    return by_format[file_format]
+
+
+def to_bytes(page: Page, file_format: str, dpi: float, stamp: str = "") -> bytes:
+    out, resolution = io.BytesIO(), dpi if file_format == "png" else _EMBEDDED_DETAIL * dpi
+    with _our_style():
+        _built(page, dpi).savefig(
+            out, format=file_format, dpi=resolution, metadata=_metadata(file_format, stamp)
         )
     if file_format == "svg":
         return out.getvalue().replace(b"*{", b"*{font-kerning: none; white-space: pre; ", 1)
     return out.getvalue()
+
+
+def to_handout(pages: Iterable[Page], count: int, dpi: float, stamp: str) -> Work[bytes]:
+    """One PDF of all the pages."""
+    out = io.BytesIO()
+    with _our_style(), PdfPages(out, metadata=_metadata("pdf", stamp)) as document:
+        for done, page in enumerate(pages):
+            yield Progress("Drawing pages", done / count)
+            document.savefig(_built(page, dpi), dpi=_EMBEDDED_DETAIL * dpi)
+    return out.getvalue()
+
+
+class Camera:
+    """Draws the frames of an animation. Text is slow, so what stays still is drawn only once."""
+
+    _DPI = 64  # a power of two, so that the size in pixels is exact
+    _STILL = (".heading", ".grid", ".axes", ".note")
+
+    def __init__(self, canvas: Canvas) -> None:
+        figure, self._axes = _blank(canvas, self._DPI)
+        self._film: Any = FigureCanvasAgg(figure)
+        self._still: list[Layer] = []
+
+    def _expose(self, layers: list[Layer]) -> None:
+        for artist in _add(self._axes, layers, self._DPI):
+            self._axes.draw_artist(artist)
+            artist.remove()
+
+    def shoot(self, page: Page) -> Image.Image:
+        still = [layer for (_, key), layer in page.layers.items() if key in self._STILL]
+        with _our_style():
+            if still != self._still:
+                self._film.draw()
+                self._expose(still)
+                self._still, self._backdrop = still, self._film.copy_from_bbox(self._axes.bbox)
+            self._film.restore_region(self._backdrop)
+            self._expose(
+                [layer for (_, key), layer in page.layers.items() if key not in self._STILL]
+            )
+        return Image.fromarray(np.asarray(self._film.buffer_rgba())).convert("RGB")

@@ -24,6 +24,7 @@ class Canvas:
     theme: Theme = LIGHT
     pixel_ratio: float = 1.0  # pixels to a page unit, for surfaces
     live: bool = False  # handles look draggable
+    steady: bool = False  # words that may change keep room for all their lines
 
     @staticmethod
     def natural_em(width: float, height: float) -> float:

@@ -16,6 +16,7 @@ from hvgui.figure.shapes import Box, Dots, Fill, Picture, Shape, Stroke
 from hvgui.figure.theme import DASHES, ROLE_DASHES, SERIES_SYMBOLS, WIDTHS, Role, Symbol, series
 
 HANDLE_SIZE = 0.85
+_GHOST_FADE, _GHOST_WIDTH = 0.58, 1.5  # paler and broader: it differs by more than colour
 _MIX_LEVELS = 12  # few distinct colours keep a scatter plot quick to paint
 _SURFACE_DETAIL = {"draft": 80.0, "most": 420.0}  # pixels to a unit of the ground
 
@@ -31,10 +32,11 @@ class Setting:
 
 def stroke(mark: marks.Line, points: Floats, canvas: Canvas) -> Stroke:
     dashes = DASHES[mark.dash or ROLE_DASHES.get(mark.role, "solid")]
+    colour = canvas.theme.stroke(mark.role)
     return Stroke(
         points,
-        canvas.theme.stroke(mark.role),
-        WIDTHS[mark.weight] * canvas.em,
+        blend(colour, canvas.theme.paper, _GHOST_FADE) if mark.ghost else colour,
+        WIDTHS[mark.weight] * canvas.em * (_GHOST_WIDTH if mark.ghost else 1),
         tuple(length * canvas.em for length in dashes),
     )
 
@@ -53,7 +55,7 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
     fills = (theme.paper if mark.hollow else colour,) * count
     if mark.mix is not None:
         fills = _mixed_colours(mark.mix, mark.role, canvas)
-        leaders = np.where(mark.mix.sum(axis=1) > 0.5, mark.mix.argmax(axis=1), 0)
+        leaders = np.where(mark.mix.max(axis=1) > 0.55, mark.mix.argmax(axis=1), 0)
         symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders)
     edge, weight = (colour, WIDTHS["thin"]) if mark.hollow else (theme.paper, WIDTHS["hair"])
     return Dots(points, symbols, fills, mark.size * canvas.em, edge, weight * canvas.em)
@@ -128,7 +130,7 @@ def _contours(mark: marks.Contours, at: Setting) -> list[Shape]:
 def _region(mark: marks.Region, at: Setting) -> list[Shape]:
     points = at.frame.to_page(mark.x, mark.y)
     shade = Fill(unbroken_parts(points), at.canvas.theme.wash(mark.role), mark.opacity)
-    return [shade, stroke(mark, points, at.canvas)]
+    return [*([] if mark.ghost else [shade]), stroke(mark, points, at.canvas)]
 
 
 @lower.register
@@ -145,6 +147,9 @@ def _bars(mark: marks.Bars, at: Setting) -> list[Shape]:
     left, right = np.subtract(mark.x, mark.width / 2), np.add(mark.x, mark.width / 2)
     outline = [(left, 0), (left, mark.height), (right, mark.height), (right, 0)]
     bars = np.stack([at.frame.to_page(x, y) for x, y in outline], axis=1)
+    if mark.ghost:
+        pen = marks.Line(mark.key, role=Role.TRUTH, weight="thin", dash="solid", ghost=True)
+        return [stroke(pen, separate_lines(*bars.swapaxes(0, 1)), at.canvas)]
     return [Fill(tuple(bars), at.canvas.theme.wash(mark.role), mark.opacity)]
 
 

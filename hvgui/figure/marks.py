@@ -22,6 +22,7 @@ class Mark:
     _: KW_ONLY
     role: Role = Role.TRUTH
     label: str = ""
+    ghost: bool = False  # from a pin, so drawn pale
 
     def same_as(self, other: "Mark") -> bool:
         return type(self) is type(other) and all(

@@ -12,11 +12,7 @@ from hvgui.figure.lowering import Setting, lower
 from hvgui.figure.marks import Handle, Line, Mark, Points, Surface, Text
 from hvgui.figure.plots import Figure, Plot
 from hvgui.figure.shapes import Box, Shape
-from hvgui.figure.typeset import LINE_HEIGHT, typeset
-
-_MARGIN = 0.9
-_HEADLINE_SIZE, _NOTE_SIZE = 1.25, 0.72
-_WIDE_PAGE = 48  # ems; the headline of a narrower page gets a third line
+from hvgui.figure.surround import surround
 
 Key = tuple[str, str]  # plot and mark; the page's own parts have names that start with a dot
 
@@ -39,25 +35,6 @@ class Page:
     frames: dict[str, Frame]
     layers: dict[Key, Layer] = field(default_factory=dict)
     grips: list[Grip] = field(default_factory=list)
-
-
-def _surround(figure: Figure, canvas: Canvas) -> tuple[Layer, Layer, Box]:
-    """The headline, the note, and the area left between them."""
-    em, theme = canvas.em, canvas.theme
-    left, top, right, bottom = Box(0, 0, canvas.width, canvas.height).grown(-_MARGIN * em)
-    width, lines = right - left, 2 if canvas.width >= _WIDE_PAGE * em else 3
-    size = _HEADLINE_SIZE * em
-    headline = typeset(figure.headline, size, theme.ink, theme, width=width, lines=lines)
-    note = typeset(figure.note, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
-    # On screen the headline keeps all its lines, so that plots stay put while its words change.
-    room = lines * size * LINE_HEIGHT if canvas.live and figure.headline else headline.height
-    above = top + room + 0.6 * em if room else top
-    below = bottom - note.height - 0.4 * em if figure.note else bottom
-    return (
-        Layer([headline.at(left, top + room / 2 - 0.2 * em, down=0.5)]),
-        Layer([note.at(left, bottom + 0.3 * em, down=1.0)]),
-        Box(left, above, right, below),
-    )
 
 
 def _mark_layer(mark: Mark, setting: Setting, before: Layer | None) -> Layer:
@@ -97,22 +74,33 @@ def _can_hold(before: Page, figure: Figure, canvas: Canvas) -> bool:
     def kinds(of: Figure) -> list[tuple[str, str, str]]:
         return [(plot.key, plot.x.label, plot.y.label) for plot in of.plots]
 
-    return before.canvas == canvas and kinds(before.figure) == kinds(figure)
+    same_words = (bool(before.figure.pinned), before.figure.caption) == (
+        bool(figure.pinned),
+        figure.caption,
+    )
+    return before.canvas == canvas and same_words and kinds(before.figure) == kinds(figure)
 
 
 def compose(
-    figure: Figure, canvas: Canvas, before: Page | None = None, *, draft: bool = False
+    figure: Figure,
+    canvas: Canvas,
+    before: Page | None = None,
+    *,
+    draft: bool = False,
+    hold: bool = False,
 ) -> Page:
     """Lay a figure out, reusing what has not changed since the page `before`.
 
-    A draft is for the middle of a drag: its axes hold still, and its surfaces are coarser.
+    With `hold` the axes stay as they were. A draft, for the middle of a drag, holds them too, and
+    its surfaces are coarser.
     """
-    headline, note, area = _surround(figure, canvas)
-    if draft and before and _can_hold(before, figure, canvas):
+    words, area = surround(figure, canvas)
+    if (draft or hold) and before and _can_hold(before, figure, canvas):
         page = Page(figure, canvas, before.frames)
     else:
         page = Page(figure, canvas, frames(figure, area, canvas))
-    page.layers["", ".headline"], page.layers["", ".note"] = headline, note
+    for key, shape in words.items():
+        page.layers["", key] = Layer([shape])
     for plot in figure.plots:
         setting = Setting(page.frames[plot.key], canvas, draft)
         for key, layer in _plot_layers(plot, setting, before.layers if before else {}):

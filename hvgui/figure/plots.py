@@ -21,6 +21,13 @@ class Axis:
     lowest_tick: float = -math.inf  # below it the axis only makes room
     ticks: tuple[tuple[float, str], ...] | None = None
 
+    def measures(self, other: "Axis") -> bool:
+        """Whether the two axes show the same quantity in the same way."""
+        return (self.label, self.log, self.ticks) == (other.label, other.log, other.ticks)
+
+    def covering(self, other: "Axis") -> "Axis":
+        return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
+
     def widened(self, margin: float) -> "Axis":
         return replace(self, low=self.low - margin, high=self.high + margin)
 
@@ -52,6 +59,9 @@ class Figure:
     heights: tuple[float, ...] = ()
     note: str = ""
     warnings: tuple[str, ...] = ()
+    pinned: str = ""  # this and the rest are the scene's, not the panel's
+    title: str = ""
+    caption: str = ""
 
     def plot(self, key: str) -> Plot:
         by_key = {plot.key: plot for plot in self.plots}

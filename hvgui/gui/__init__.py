@@ -1,5 +1,5 @@
 """The window. Nothing outside this package imports Qt, and importing this file does not yet."""
 
-from hvgui.gui.startup import launch
+from hvgui.gui.startup import Opening, launch
 
-__all__ = ["launch"]
+__all__ = ["Opening", "launch"]

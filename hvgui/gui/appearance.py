@@ -34,6 +34,7 @@ def _palette(theme: Theme) -> QPalette:
         theme.paper: (role.Base, role.ToolTipBase, role.HighlightedText),
         theme.quiet: (role.PlaceholderText,),
         theme.chrome: (role.AlternateBase,),
+        theme.stroke(Role.MUTED): (role.Mid,),
         accent: (role.Highlight, role.Link, role.Accent),
     }
     for colour, roles in colours.items():

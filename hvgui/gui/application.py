@@ -3,14 +3,15 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from hvgui.base.files import resource
+from hvgui.gui.startup import Opening
 from hvgui.gui.window import Window
-from hvgui.lecture import Scene
 
 _COLLECT_EVERY_MS = 1000
 
@@ -28,14 +29,30 @@ def prepare(application: QApplication) -> None:
     collector.start(_COLLECT_EVERY_MS)
 
 
-def run_window(application: QApplication, scene: Scene | None) -> int:
+def _begin(window: Window, opening: Opening) -> None:
+    def carry_on() -> None:
+        if opening.scene:
+            window.workspace.show(opening.scene)
+        if opening.present:
+            window.present()
+
+    # The same command again, after a kill, should not ask to drop the edits just recovered.
+    if opening.path and opening.path.resolve() != window.document.path:
+        window.document.take(opening.lecture, opening.path, opening.index, carry_on)
+    else:
+        carry_on()
+
+
+def run_window(application: QApplication, opening: Opening) -> int:
     prepare(application)
-    window = Window(QSettings("hvgui", "hvgui"))
-    if scene:
-        window.show_scene(scene)
+    home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppConfigLocation)
+    window = Window(QSettings("hvgui", "hvgui"), Path(home))
+    if opening == Opening():
+        window.offer_introduction()
     window.show()
-    for ending in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ending, lambda *_: application.quit())
+    _begin(window, opening)
+    for ending in (signal.SIGINT, signal.SIGTERM):  # no prompt: the working state is kept
+        signal.signal(ending, lambda *_: application.exit())
     status = application.exec()
     window.compute.stop()
     return status

@@ -1,13 +1,13 @@
 """Choosing what to export, with a preview of the very page that will be written."""
 
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QPushButton,
@@ -15,19 +15,47 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hvgui.export import FORMATS, SIZES, Request
+from hvgui.data import Table
+from hvgui.export import FORMATS, MOVIES, SIZES, Order, Request
 from hvgui.figure.markup import to_plain
 from hvgui.figure.theme import THEMES
+from hvgui.gui.choosers import choose_new
 from hvgui.gui.controls.widgets import Menu, plain_label
 from hvgui.gui.view.page_view import PageView
-from hvgui.lecture import Outcome
+from hvgui.lecture import Outcome, Scene, Sweep
+from hvgui.lecture.motion import FRAMES_PER_SECOND
+from hvgui.lecture.scene import sweepable
+from hvgui.model.readouts import declared_readouts
 
 _PREVIEW = (704, 396)
+_ANIMATIONS = {
+    "gif": "Animation: GIF",
+    "mp4": "Animation: MP4",
+    "frames": "Animation: numbered PNGs",
+}
+
+
+def _motions(scene: Scene) -> dict[Any, str]:
+    """What can move: the panel's steps (None), or a sweep. The scene's own sweep comes first."""
+    panel, readout = scene.panel, next(iter(declared_readouts(scene.panel.result)))
+    applying = [name for name in sweepable(panel) if panel.parameters[name].when(scene.params)]
+    sweeps = [
+        *filter(None, [scene.sweep]),
+        *(Sweep.checked(panel, name, None, readout) for name in applying),
+    ]
+    labels = {
+        sweep: (
+            f"{to_plain(panel.parameters[sweep.parameter].label)}, {sweep.low:g} to {sweep.high:g}"
+        )
+        for sweep in sweeps
+    }
+    steps: dict[Any, str] = {None: "The steps"} if panel.timeline else {}
+    return steps | labels
 
 
 class ExportDialog(QDialog):
     copy_requested = Signal(object)
-    save_requested = Signal(object, object)
+    ordered = Signal(object)  # a function that makes the order, or refuses to
 
     def __init__(self, outcome: Outcome, parent: QWidget) -> None:
         super().__init__(parent)
@@ -45,7 +73,8 @@ class ExportDialog(QDialog):
             "plot": ("What", whole | plots | twins),
             "size": ("Size", {name: size.title for name, size in SIZES.items()}),
             "theme": ("Theme", {name: name.capitalize() for name in THEMES}),
-            "format": ("Format", FORMATS),
+            "format": ("Format", FORMATS | _ANIMATIONS),
+            "motion": ("Animate", _motions(outcome.scene)),
         }
         form = QFormLayout()
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
@@ -56,6 +85,10 @@ class ExportDialog(QDialog):
             self.menus[name].setMinimumContentsLength(17)
             self.menus[name].currentIndexChanged.connect(self._refresh)
             form.addRow(label, self.menus[name])
+        self._form, self.with_data = form, QCheckBox("Let it carry my table")
+        self.with_data.setToolTip(
+            "A picture carries its scene, but your own numbers only if you ask"
+        )
         self._measures = plain_label(wrap=True)
         self._measures.setObjectName("caption")
         self.copy, self.save, cancel = (
@@ -78,6 +111,13 @@ class ExportDialog(QDialog):
         side = QVBoxLayout()
         side.addLayout(form)
         side.addWidget(self._measures)
+        side.addWidget(self.with_data)
+        self.with_data.setVisible(
+            any(
+                isinstance(value, Table) and not value.built_in
+                for value in vars(outcome.scene.params).values()
+            )
+        )
         side.addStretch()
         for button in (self.save, self.copy, cancel):
             side.addWidget(button)
@@ -88,7 +128,9 @@ class ExportDialog(QDialog):
 
     @property
     def request(self) -> Request:
-        choices = {name: menu.currentData() for name, menu in self.menus.items()}
+        choices = {
+            name: self.menus[name].currentData() for name in ("plot", "size", "theme", "format")
+        }
         return Request(self._outcome.figure, self._outcome.readouts, **choices)
 
     def _refresh(self) -> None:
@@ -102,6 +144,10 @@ class ExportDialog(QDialog):
         )
         inches = f"{size.width / 72:.1f} × {size.height / 72:.1f} in"
         measures = {"png": f"{inches}, {pixels} pixels", "csv": "A row for each plotted point"}
+        moving = request.format in _ANIMATIONS
+        measures |= dict.fromkeys(_ANIMATIONS, f"{FRAMES_PER_SECOND} frames a second")
+        self._form.setRowVisible(self.menus["motion"], moving)
+        self.copy.setEnabled(not moving)
         self._measures.setText(
             measures.get(request.format, f"{inches}, with vector text and curves")
         )
@@ -113,24 +159,26 @@ class ExportDialog(QDialog):
     def _choose_file(self) -> None:
         request = self.request
         name = "-".join(filter(None, (self._outcome.scene.panel.id, request.plot)))
-        chooser = QFileDialog(
-            self,
-            "Save",
-            f"{name}.{request.format}",
-            f"{FORMATS[request.format]} (*.{request.format})",
-        )
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(request.format)
-        chooser.fileSelected.connect(self.save_to)
-        chooser.open()
+        ending = "png" if request.format == "frames" else request.format
+        choose_new(self, "Save", Path(f"{name}.{ending}"), self.save_to)
 
-    def save_to(self, name: str) -> None:
+    def save_to(self, path: Path) -> None:
         """An ending that the user typed wins over the menu."""
-        path, request = Path(name), self.request
-        ending = path.suffix.lower().removeprefix(".")
-        if ending in FORMATS:
-            request = replace(request, format=ending)
-        else:
+        request = self.request
+        if request.format == "frames":
+            path = path.with_name(f"{path.stem}-%03d.png")
+        elif path.suffix.lower()[1:] not in (*FORMATS, *MOVIES):
             path = path.with_name(f"{path.name}.{request.format}")
-        self.save_requested.emit(request, path)
+        order = partial(
+            Order,
+            (self._outcome.scene,),
+            path,
+            plot=request.plot,
+            size=request.size,
+            theme=request.theme,
+            sweep=self.menus["motion"].currentData(),
+            captions=False,
+            users_data=self.with_data.isChecked(),
+        )
+        self.ordered.emit(order)
         self.accept()

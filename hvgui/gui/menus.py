@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from hvgui import __version__
+from hvgui.export import Order
 from hvgui.figure.theme import THEMES
+from hvgui.gui.choosers import choose_existing, choose_folder, choose_new
+from hvgui.gui.lecture.document import INTRODUCTION
+from hvgui.gui.pane import TABLE_FILES
 from hvgui.gui.stage import Stage
 from hvgui.gui.transport import Transport
+from hvgui.lecture import Scene
 
 if TYPE_CHECKING:
     from hvgui.gui.window import Window
@@ -39,14 +45,100 @@ def _turn_preset(stage: Stage, steps: int) -> None:
     session.load_preset(names[(names.index(session.preset) + steps) % len(names)])
 
 
+def _export_lecture(window: "Window", to_folder: bool) -> None:
+    scenes = tuple(entry for entry in window.workspace.lecture if isinstance(entry, Scene))
+
+    def export(path: Path) -> None:
+        window.stage.pane().transfers.export(
+            partial(Order, scenes, path, "pdf" if to_folder else None)
+        )
+
+    if not scenes:
+        window.document.failed.emit("The lecture has no scenes yet. Add one in the Lecture dock.")
+    elif to_folder:
+        choose_folder(window, "Export a file for each scene", export)
+    else:
+        choose_new(window, "Export the lecture", Path(f"{window.document.name}.pdf"), export)
+
+
+def _refilled(menu: QMenu, choices: Callable[[], list[tuple[str, Callable[[], object]]]]) -> None:
+    """A menu whose items are found each time that it opens."""
+
+    def fill() -> None:
+        menu.clear()
+        for text, run in choices():
+            _add(menu, text.replace("&", "&&"), run)
+        if menu.isEmpty():
+            menu.addAction("None").setEnabled(False)
+
+    menu.aboutToShow.connect(fill)
+
+
 def _file_menu(menu: QMenu, window: "Window") -> None:
-    stage, standard = window.stage, QKeySequence.StandardKey
-    _add(menu, "&Open a Table…", lambda: stage.table_pane().choose_table(), standard.Open)
+    stage, document, standard = window.stage, window.document, QKeySequence.StandardKey
+    kinds = f"Lectures, tables and exported pictures (*.hvgui {TABLE_FILES} *.png *.svg *.pdf)"
+    _add(menu, "&New Lecture", document.new, standard.New)
+    _add(
+        menu,
+        "&Open…",
+        partial(choose_existing, window, "Open", kinds, window.open_file),
+        standard.Open,
+    )
+    _refilled(
+        menu.addMenu("Open &Recent"),
+        lambda: [(str(path), partial(document.open, path)) for path in document.recent],
+    )
+    _add(menu, "&Save Lecture", document.save, standard.Save)
+    _add(menu, "Save Lecture &As…", document.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
     _add(menu, "&Export…", lambda: stage.pane().choose_export(), "Ctrl+E")
-    _add(menu, "&Copy Figure", lambda: stage.pane().copy_figure(), "Ctrl+Shift+C")
+    _add(menu, "Export the Lecture as &PDF…", partial(_export_lecture, window, False))
+    _add(menu, "Export a &File for Each Scene…", partial(_export_lecture, window, True))
     menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _edit_menu(menu: QMenu, window: "Window") -> None:
+    workspace, standard = window.workspace, QKeySequence.StandardKey
+    _add(menu, "&Undo", workspace.undo, standard.Undo)
+    _add(menu, "&Redo", workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+    menu.addSeparator()
+    _add(menu, "&Copy Scene", window.document.copy_scene, standard.Copy)
+    _add(menu, "&Paste Scene", window.document.paste, standard.Paste)
+    _add(menu, "Copy &Figure", lambda: window.stage.pane().copy_figure(), "Ctrl+Shift+C")
+    menu.addSeparator()
+    _add(menu, "P&in or Unpin", lambda: workspace.session.toggle_pin(), "Ctrl+K")
+    _add(
+        menu,
+        "Re&veal, or Hide the Headline",
+        lambda: workspace.session.toggle_reveal(),
+        "Ctrl+Shift+H",
+    )
+
+
+def _lecture_menu(menu: QMenu, window: "Window") -> None:
+    workspace = window.workspace
+
+    def displays() -> list[tuple[str, Callable[[], object]]]:
+        return [
+            (
+                f"{screen.name() or 'Display'}, {screen.size().width()} × {screen.size().height()}",
+                partial(window.present, screen),
+            )
+            for screen in QGuiApplication.screens()
+        ]
+
+    _add(menu, "&Present", window.present, "F5", "Shift+F5")
+    _refilled(menu.addMenu("Present &On"), displays)
+    menu.addSeparator()
+    _add(menu, "&Next Scene", partial(workspace.walk, 1), "PgDown")
+    _add(menu, "Pre&vious Scene", partial(workspace.walk, -1), "PgUp")
+    _add(menu, "&Back to the Scene as Saved", workspace.back_to_saved, "Ctrl+Shift+R")
+    menu.addSeparator()
+    _add(menu, "&Add Scene", workspace.add, "Ctrl+L").triggered.connect(window.document.opened)
+    _add(menu, "&Update Scene", workspace.update, "Ctrl+U")
+    _add(menu, "&Duplicate Scene", workspace.duplicate, "Ctrl+D")
+    _add(menu, "De&lete Scene", workspace.delete)
 
 
 def _panel_menu(menu: QMenu, stage: Stage) -> None:
@@ -83,7 +175,11 @@ def _panel_menu(menu: QMenu, stage: Stage) -> None:
 
 def _view_menu(menu: QMenu, window: "Window") -> None:
     appearance, standard, stage = window.appearance, QKeySequence.StandardKey, window.stage
-    for dock, key in ((window.navigator_dock, "F2"), (window.notes_dock, "F1")):
+    for dock, key in (
+        (window.navigator_dock, "F2"),
+        (window.lecture_dock, "F3"),
+        (window.notes_dock, "F1"),
+    ):
         dock.toggleViewAction().setShortcut(QKeySequence(key))
         menu.addAction(dock.toggleViewAction())
     menu.addSeparator()
@@ -114,6 +210,7 @@ def _help_menu(menu: QMenu, window: "Window") -> None:
         f"hvgui {__version__}\n\nInference with hidden variables in vision. "
         "Each panel's notes name its sources."
     )
+    _add(menu, "&Introductory Lecture", partial(window.document.open, INTRODUCTION))
     _add(menu, "&Mouse and Keys", partial(tell, "Mouse and keys", _POINTER_HELP))
     _add(menu, "&About hvgui", partial(tell, "About hvgui", about))
 
@@ -121,6 +218,8 @@ def _help_menu(menu: QMenu, window: "Window") -> None:
 def build_menus(window: "Window") -> None:
     bar = window.menuBar()
     _file_menu(bar.addMenu("&File"), window)
+    _edit_menu(bar.addMenu("&Edit"), window)
     _panel_menu(bar.addMenu("&Panel"), window.stage)
+    _lecture_menu(bar.addMenu("&Lecture"), window)
     _view_menu(bar.addMenu("&View"), window)
     _help_menu(bar.addMenu("&Help"), window)

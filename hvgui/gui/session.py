@@ -1,60 +1,28 @@
-"""One panel's live state: its parameters, and the pictures computed from them."""
+"""One panel's scene as it stands. Every change to it, from any source, goes through here."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from hvgui.base.errors import InputError
-from hvgui.base.progress import Progress, Work, relay
-from hvgui.figure.frame import Canvas
-from hvgui.figure.page import Page, compose
-from hvgui.gui.compute import Compute, explain
-from hvgui.gui.worker import Done, Report
-from hvgui.lecture import Outcome, Scene, evaluate
-from hvgui.model import Panel, with_values
+from hvgui.gui.compute import Compute
+from hvgui.lecture import Scene
+from hvgui.lecture.scene import HEADLINE
+from hvgui.lecture.sweeps import SWEEP_PLOT
+from hvgui.model import Gesture, Panel, move_handle, with_values
 
-
-@dataclass(frozen=True)
-class Shown:
-    outcome: Outcome
-    page: Page
-
-
-class _Composer:
-    """Turns outcomes into pages on the compute thread, for whatever the canvas is by then."""
-
-    def __init__(self) -> None:
-        self.canvas: Canvas | None = None
-        self.draft = False
-        self._last: Shown | None = None
-
-    def _show(self, outcome: Outcome) -> Shown:
-        assert self.canvas is not None
-        page = compose(
-            outcome.figure, self.canvas, self._last.page if self._last else None, draft=self.draft
-        )
-        self._last = Shown(outcome, page)
-        return self._last
-
-    def solve(self, scene: Scene) -> Work[Shown]:
-        def shown(step: Progress) -> Progress:
-            return step if step.partial is None else replace(step, partial=self._show(step.partial))
-
-        return self._show((yield from relay(evaluate(scene), shown)))
-
-    def recompose(self) -> Work[Shown | None]:
-        yield from ()
-        return self._show(self._last.outcome) if self._last else None
+if TYPE_CHECKING:
+    from hvgui.gui.projection import Projection, Shown
 
 
 class Session(QObject):
-    """Every change of parameters, from any source, goes through here."""
-
-    params_changed = Signal()
-    accepted = Signal()  # a change was taken, so any old complaint is out of date
-    jumped = Signal()  # a preset, a table or a scene replaced the state
+    changed = Signal()
+    accepted = Signal()  # the user's change was taken, so any old complaint is out of date
+    jumped = Signal()  # a preset, a table or another scene is about to replace the state
+    released = Signal()  # the last drag or playback has ended
+    fell_back = Signal()
     shown_changed = Signal()
     progressed = Signal(object)  # a Progress, or None when the work is over
     failed = Signal(str)
@@ -63,21 +31,32 @@ class Session(QObject):
         super().__init__(parent)
         self.panel, self.compute = panel, compute
         self.preset = panel.presets[0].name
-        self.params = panel.preset(self.preset)
+        self.scene = Scene(panel, panel.params())
         self.shown: Shown | None = None
-        self._composer = _Composer()
+        self.projections: list[Projection] = []
         self._holders: set[str] = set()
-        self._visible, self._stale = False, True
-        self._solve_key, self._compose_key = (panel.id, "solve"), (panel.id, "compose")
+
+    @property
+    def params(self) -> Any:
+        return self.scene.params
+
+    @property
+    def held(self) -> bool:
+        return bool(self._holders)
 
     @property
     def settled(self) -> bool:
-        """Whether the picture is the finished one for the present parameters."""
-        return not (
-            self._stale
-            or self.compute.busy(self._solve_key)
-            or self.compute.busy(self._compose_key)
-        )
+        """Whether every picture on show is the finished one for the scene."""
+        visible = [projection for projection in self.projections if projection.visible]
+        return bool(visible) and all(projection.settled for projection in visible)
+
+    def restage(self, **parts: Any) -> None:
+        """Change parts of the scene: its parameters, pin, sweep, words or what it hides."""
+        scene = replace(self.scene, **parts)
+        if scene != self.scene:
+            self.scene = scene
+            self.accepted.emit()
+            self.changed.emit()
 
     def change(self, how: Callable[[Any], Any]) -> bool:
         """Apply a function to the parameters. If it refuses, say why and keep them."""
@@ -85,17 +64,17 @@ class Session(QObject):
             params = how(self.params)
         except InputError as error:
             self.failed.emit(str(error))
-            self.params_changed.emit()  # the control goes back to the value that stands
+            self.changed.emit()  # the control goes back to the value that stands
             return False
-        if params != self.params:
-            self.params, self._stale = params, True
-            self.accepted.emit()
-            self.params_changed.emit()
-            self._solve()
+        self.restage(params=params)
         return True
 
     def set(self, **values: object) -> None:
         self.change(lambda params: with_values(params, **values))
+
+    def edit(self, gesture: Gesture) -> None:
+        meaning = move_handle if gesture.plot == SWEEP_PLOT else self.panel.edit
+        self.change(lambda params: meaning(params, gesture))
 
     def jump(self, how: Callable[[Any], Any]) -> bool:
         self.jumped.emit()
@@ -106,67 +85,43 @@ class Session(QObject):
         self.jump(lambda _: self.panel.preset(name))
 
     def show_scene(self, scene: Scene) -> None:
-        matching = (
-            preset.name
-            for preset in self.panel.presets
-            if self.panel.preset(preset.name) == scene.params
-        )
-        self.preset = next(matching, self.preset)
-        self.jump(lambda _: scene.params)
+        """The menu of presets moves to the one that the scene is most like."""
 
-    def hold(self, holder: str, held: bool) -> None:
-        """While anything is being dragged or played, axes keep still."""
-        (self._holders.add if held else self._holders.discard)(holder)
-        was_draft, self._composer.draft = self._composer.draft, bool(self._holders)
-        if was_draft and not self._holders:
-            self._recompose()
-
-    def set_canvas(self, canvas: Canvas) -> None:
-        if canvas != self._composer.canvas:
-            self._composer.canvas = canvas
-            self._recompose()
-            self._solve()
-
-    def set_visible(self, visible: bool) -> None:
-        """A hidden panel starts no work, and catches up when it is shown."""
-        self._visible = visible
-        if visible and self.shown and self.shown.page.canvas != self._composer.canvas:
-            self._recompose()
-        self._solve()
-
-    def cancel(self) -> None:
-        """Stop the work, and go back to the parameters of the picture on show."""
-        self.compute.cancel(self._solve_key)
-        self.progressed.emit(None)
-        self._fall_back()
-
-    def _fall_back(self) -> None:
-        if self.shown:
-            self.params = self.shown.outcome.scene.params
-            self.params_changed.emit()
-
-    def _solve(self) -> None:
-        if self._stale and self._visible and self._composer.canvas:
-            self._stale = False
-            work = self._composer.solve(Scene(self.panel, self.params))
-            self.compute.submit(self._solve_key, work, self._receive, paced=True)
-
-    def _recompose(self) -> None:
-        if self._visible and (self.shown or self.compute.busy(self._solve_key)):
-            self.compute.submit(
-                self._compose_key, self._composer.recompose(), self._receive, paced=True
+        def differences(name: str) -> int:
+            preset = self.panel.preset(name)
+            return sum(
+                getattr(preset, key) != getattr(scene.params, key) for key in self.panel.parameters
             )
 
-    def _receive(self, report: Report) -> None:
-        solving = self.compute.busy(self._solve_key)
-        if isinstance(report, Exception):
-            if not solving:  # else the parameters at fault have been replaced already
-                self.failed.emit(explain(report))
-                self._fall_back()
-        elif shown := report.result if isinstance(report, Done) else report.partial:
-            self.shown = shown
-            self.shown_changed.emit()
-        if isinstance(report, Progress):
-            self.progressed.emit(report)
-        elif not solving:
-            self.progressed.emit(None)
+        self.preset = min((preset.name for preset in self.panel.presets), key=differences)
+        self.jumped.emit()
+        self.restage(**vars(scene))
+
+    def toggle_pin(self) -> None:
+        self.restage(pin=self.params if self.scene.pin is None else None)
+
+    def toggle_hidden(self, key: str) -> None:
+        self.restage(hidden=self.scene.hidden ^ {key})
+
+    def toggle_reveal(self) -> None:
+        self.restage(hidden=frozenset() if self.scene.hidden else frozenset({HEADLINE}))
+
+    def hold(self, holder: str, held: bool) -> None:
+        """While anything is dragged or played, axes keep still and undo waits."""
+        was_held = self.held
+        (self._holders.add if held else self._holders.discard)(holder)
+        if was_held and not self.held:
+            self.released.emit()
+
+    def cancel(self) -> None:
+        """Stop the work, and go back to the scene of the picture on show."""
+        self.fall_back()
+        for projection in self.projections:
+            projection.stop()
+        self.progressed.emit(None)
+
+    def fall_back(self) -> None:
+        if self.shown and self.shown.outcome.scene != self.scene:
+            self.scene = self.shown.outcome.scene
+            self.fell_back.emit()
+            self.changed.emit()

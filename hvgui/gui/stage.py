@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.compute import Compute
+from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.pane import Pane
 from hvgui.model import Panel
 from hvgui.panels import PANELS
@@ -45,35 +45,56 @@ class PanelDock(QDockWidget):
 class Stage(QMainWindow):
     current_changed = Signal()
     hinted = Signal(str)
+    file_dropped = Signal(object)
 
-    def __init__(self, compute: Compute, appearance: Appearance) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
-        self._compute, self._appearance = compute, appearance
+        self._workspace, self._appearance = workspace, appearance
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockNestingEnabled(True)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.docks = {panel.id: PanelDock(panel, self) for panel in PANELS}
-        self.current = PANELS[0].id
+        self.current, self._covered = workspace.panel_id, False
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._catch_up)
         for panel_id, dock in self.docks.items():
             dock.visibilityChanged.connect(partial(self._shown_or_hidden, panel_id))
-            dock.file_dropped.connect(self.open_table)
+            dock.dockLocationChanged.connect(self._share_width)
+            dock.file_dropped.connect(self.file_dropped)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow_focus)
+        workspace.panel_wanted.connect(self.bring_up)
         self.reset_layout()
 
     def reset_layout(self) -> None:
         """Every panel as a tab, with the current one in front."""
         current, (first, *others) = self.current, self.docks.values()
         for dock in self.docks.values():
+            dock.hide()  # side by side, even for an instant, they would stretch the window
+        for dock in self.docks.values():
             dock.setFloating(False)
             self.addDockWidget(_AREA, dock)
-            dock.show()
+        first.show()
         for dock in others:
             self.tabifyDockWidget(first, dock)
+            dock.show()
         self.bring_up(current)
+
+    def set_covered(self, covered: bool) -> None:
+        """Under a presentation on the same display, nothing here need be drawn."""
+        self._covered = covered
+        self._catch_up()
+
+    def _share_width(self) -> None:
+        """A dock dropped beside another would get only its least width."""
+        shown: list[QDockWidget] = [
+            dock for dock in self.docks.values() if dock.on_show and not dock.isFloating()
+        ]
+        if len(shown) > 1 and self.isVisible():
+            self.resizeDocks(
+                shown, [self.width() // len(shown)] * len(shown), Qt.Orientation.Horizontal
+            )
 
     def bring_up(self, panel_id: str) -> None:
         self.docks[panel_id].show()
@@ -89,7 +110,7 @@ class Stage(QMainWindow):
         """A panel's pane; the current one's by default."""
         dock = self.docks[panel_id or self.current]
         if dock.pane is None:
-            dock.pane = Pane(dock.panel, self._compute, self._appearance)
+            dock.pane = Pane(self._workspace.sessions[dock.panel.id], self._appearance)
             dock.pane.view.hinted.connect(self.hinted)
             dock.setWidget(dock.pane)
             dock.pane.show()
@@ -101,12 +122,9 @@ class Stage(QMainWindow):
         self.bring_up(next(panel.id for panel in candidates if panel.adopt))
         return self.pane()
 
-    def open_table(self, path: Path) -> None:
-        self.table_pane().transfers.open_table(path)
-
     def _make_current(self, panel_id: str) -> None:
         if panel_id != self.current:
-            self.current = panel_id
+            self.current = self._workspace.panel_id = panel_id
             self.current_changed.emit()
 
     def _shown_or_hidden(self, panel_id: str, visible: bool) -> None:
@@ -116,14 +134,14 @@ class Stage(QMainWindow):
 
     def _catch_up(self) -> None:
         for panel_id, dock in self.docks.items():
-            if dock.on_show or dock.pane:
-                self.pane(panel_id).set_on_show(dock.on_show)
-        if not self.docks[self.current].on_show:
+            if (shown := dock.on_show and not self._covered) or dock.pane:
+                self.pane(panel_id).set_on_show(shown)
+        if not self.docks[self.current].on_show and not self._covered:
             self._make_current(
                 next((key for key, dock in self.docks.items() if dock.on_show), self.current)
             )
 
     def _follow_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
         for panel_id, dock in self.docks.items():
-            if new is not None and dock.on_show and dock.isAncestorOf(new):
+            if new is not None and dock.on_show and not self._covered and dock.isAncestorOf(new):
                 self._make_current(panel_id)

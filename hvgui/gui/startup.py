@@ -4,19 +4,30 @@ import ctypes
 import os
 import re
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hvgui.base.errors import InputError
+from hvgui.lecture import Lecture, Scene
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from hvgui.lecture import Scene
-
 _WITHOUT_DISPLAY = (
     "Use a desktop or 'ssh -X', or work without a window: 'hvgui export PANEL -o figure.pdf'."
 )
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the command line asks the window to start with."""
+
+    path: Path | None = None
+    lecture: Lecture = ()
+    index: int = 0
+    scene: Scene | None = None
+    present: bool = False
 
 
 def _missing_library(error: Exception) -> str:
@@ -58,8 +69,8 @@ def _create_application() -> "QApplication":
     return application
 
 
-def launch(scene: "Scene | None") -> int:
-    """Open the window, on a scene if one is given, and return the exit status."""
+def launch(opening: Opening) -> int:
+    """Open the window, and return the exit status."""
     ways_to_show = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, ways_to_show)):
         raise InputError(f"There is no display. {_WITHOUT_DISPLAY}")
@@ -68,4 +79,4 @@ def launch(scene: "Scene | None") -> int:
         from hvgui.gui.application import run_window
     except ImportError as error:
         raise InputError(_missing_library(error)) from None
-    return run_window(application, scene)
+    return run_window(application, opening)

@@ -1,5 +1,6 @@
 """Tables in and figures out, for one panel, without ever blocking the window."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from hvgui.base.files import write_atomically
+from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
 from hvgui.data import Table, read_table
-from hvgui.export import Request, render
+from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.gui.child import in_child
 from hvgui.gui.compute import explain
 from hvgui.gui.session import Session
-from hvgui.gui.view.page_view import PageView
+from hvgui.gui.view.page_view import to_pixmap
 from hvgui.gui.worker import Done, Report
 
 _SMALL_FILE_BYTES = 100_000  # read faster than a child process can start
@@ -22,13 +23,14 @@ _SMALL_FILE_BYTES = 100_000  # read faster than a child process can start
 
 def _read(path: Path) -> Work[Table]:
     if path.is_file() and path.stat().st_size > _SMALL_FILE_BYTES:
-        return (yield from in_child(f"Reading {path.name}", read_table, path))
+        table: Table = yield from in_child(f"Reading {path.name}", read_table, path)
+        return table
     return read_table(path)
 
 
-def _write(request: Request, path: Path) -> Work[Path]:
-    write_atomically(path, (yield from in_child(f"Exporting {path.name}", render, request)))
-    return path
+def _write(order: Order) -> Work[None]:
+    contents: dict[Path, bytes] = yield from in_child(f"Exporting {order.path.name}", fulfil, order)
+    deliver(order, contents)
 
 
 class Transfers(QObject):
@@ -45,21 +47,32 @@ class Transfers(QObject):
     def open_table(self, path: Path) -> None:
         self._start("open", _read(path), self._adopt)
 
-    def export(self, request: Request, path: Path) -> None:
-        self._start(path, _write(request, path), lambda _: self.succeeded.emit(f"Saved {path}"))
+    def export(self, make_order: Callable[[], Order]) -> None:
+        try:
+            order = make_order()
+        except InputError as error:
+            self.failed.emit(str(error))
+            return
+        self._start(order.path, _write(order), lambda _: self.succeeded.emit(f"Saved {order.path}"))
+        self.progressed.emit(Progress(f"Exporting {order.path.name}"))
 
     def copy(self, request: Request) -> None:
-        if request.format == "csv":
+        if not self._session.settled and not self._session.held:
+            self.failed.emit("The figure is still being computed. Copy it when it has finished.")
+        elif request.format == "csv":
             QGuiApplication.clipboard().setText(render(request).decode())
             self.succeeded.emit("Copied the plotted numbers.")
-            return
-        view = PageView()
-        page = request.page(request.pixels_per_point)
-        view.setFixedSize(round(page.canvas.width), round(page.canvas.height))
-        view.show_page(page)
-        QGuiApplication.clipboard().setImage(view.grab().toImage())
-        view.deleteLater()
-        self.succeeded.emit("Copied the figure.")
+        else:
+            QGuiApplication.clipboard().setImage(
+                to_pixmap(request.page(request.pixels_per_point)).toImage()
+            )
+            self.succeeded.emit("Copied the figure.")
+
+    def abandon(self) -> None:
+        """Quitting does not wait for exports, so say which were not written."""
+        for _, purpose in self._keys:
+            if isinstance(purpose, Path):
+                print(f"hvgui: Quit before {purpose} was written.", file=sys.stderr)
 
     def cancel(self) -> None:
         while self._keys:

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from hvgui.gui.appearance import Appearance
 from hvgui.gui.controls.widgets import IconButton, Menu, Slider, plain_label
 from hvgui.gui.session import Session
+from hvgui.lecture.motion import pace
 
 _SPEEDS = {"¼×": 0.25, "½×": 0.5, "1×": 1.0, "2×": 2.0, "4×": 4.0}
-_STEPS_PER_SECOND = 0.9
-_HASTE = 5.0  # the pace picks up over about this many steps, because later steps change less
 _SINGLE_STEP_PACE = 2.5
 
 
@@ -80,13 +79,12 @@ class Transport(QWidget):
         if self.playing:
             self.pause()
             return
+        self._move_to(math.inf)
         if self._position >= self._last:
             self._session.set(step=0)
-        self._move_to(math.inf)
 
     def play_from_start(self) -> None:
         """Play the run that is being computed, as soon as it is there."""
-        self._session.set(step=0)
         self._play_when_ready = True
 
     def pause(self) -> None:
@@ -119,12 +117,8 @@ class Transport(QWidget):
     def _tick(self) -> None:
         assert self._goal is not None
         position, goal = self._position, min(self._goal, self._last)
-        pace = (
-            _STEPS_PER_SECOND * (1 + (position / _HASTE) ** 1.5)
-            if self.playing
-            else _SINGLE_STEP_PACE
-        )
-        stride = pace * self.speed.currentData() * min(self._clock.restart() / 1000, 0.1)
+        rate = pace(position) if self.playing else _SINGLE_STEP_PACE
+        stride = rate * self.speed.currentData() * min(self._clock.restart() / 1000, 0.1)
         arrived = abs(goal - position) <= stride
         self._show_step(goal if arrived else position + math.copysign(stride, goal - position))
         if arrived:
@@ -143,6 +137,7 @@ class Transport(QWidget):
         ):
             self._play_when_ready = False
             self._move_to(math.inf)
+            self._session.set(step=0)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()

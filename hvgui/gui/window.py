@@ -1,102 +1,158 @@
-"""The main window: the stage, with the navigator and the notes on either side."""
+"""The main window: the stage, with the navigator, the lecture and the notes around it."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from pathlib import Path
 
+from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QScreen,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QPushButton, QToolBar
+
+from hvgui.gui import side_docks
 from hvgui.gui.appearance import Appearance
 from hvgui.gui.compute import Compute
+from hvgui.gui.lecture.autosave import Autosave
+from hvgui.gui.lecture.document import INTRODUCTION, Document
+from hvgui.gui.lecture.editor import LectureEditor
+from hvgui.gui.lecture.presenter import Presenter
+from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.menus import build_menus
 from hvgui.gui.navigator import Navigator
 from hvgui.gui.notes import Notes
 from hvgui.gui.stage import Stage, dropped_file
-from hvgui.lecture import Scene
-
-_ROOM_FOR_NAVIGATOR, _ROOM_FOR_NOTES = 1360, 1700  # window widths, in pixels
-_NAVIGATOR_EMS, _NOTES_EMS = 12, 26
+from hvgui.lecture.files import holds_scenes
 
 
 class Window(QMainWindow):
-    def __init__(self, settings: QSettings) -> None:
+    """The working state is kept in the folder `home`."""
+
+    def __init__(self, settings: QSettings, home: Path) -> None:
         super().__init__()
-        self._settings = settings
-        self.setWindowTitle("hvgui")
+        self._settings, self._may_close = settings, False
         self.setAcceptDrops(True)
-        self.appearance, self.compute = Appearance(settings, self), Compute(self)
-        self.stage = Stage(self.compute, self.appearance)
-        self.setCentralWidget(self.stage)
-        self.navigator, self.notes = (
-            Navigator(self.stage),
-            Notes(self.stage, self.compute, self.appearance),
+        self.appearance, self.compute = appearance, compute = (
+            Appearance(settings, self),
+            Compute(self),
         )
-        self.navigator_dock = self._side_dock("Panels", self.navigator)
-        self.notes_dock = self._side_dock("Notes", self.notes)
-        self.stage.hinted.connect(self.statusBar().showMessage)
+        self.workspace = workspace = Workspace(compute, self)
+        self.document = Document(workspace, settings, self)
+        self.autosave = Autosave(home, workspace, self.document, compute)
+        self.presenter = Presenter(workspace, compute, appearance)
+        self.destroyed.connect(self.presenter.deleteLater)
+        self.stage = Stage(workspace, appearance)
+        self.setCentralWidget(self.stage)
+        self.navigator, self.notes = Navigator(self.stage), Notes(self.stage, compute, appearance)
+        self.editor = LectureEditor(workspace, compute, appearance)
+        self.navigator_dock = side_docks.side_dock("Panels", self.navigator, self)
+        self.lecture_dock = side_docks.side_dock("Lecture", self.editor, self)
+        self.notes_dock = side_docks.side_dock("Notes", self.notes, self)
+        self._connect()
         build_menus(self)
         self.resize(self.screen().availableSize() * 0.94)
         self.reset_layout()
-        self._restore_layout()
+        side_docks.restore_layout(self, settings)
+        self.autosave.restore()
+        self._retitle()
 
-    def show_scene(self, scene: Scene) -> None:
-        self.stage.bring_up(scene.panel.id)
-        self.stage.pane().session.show_scene(scene)
+    def _connect(self) -> None:
+        self.stage.hinted.connect(self.statusBar().showMessage)
+        self.stage.file_dropped.connect(self.open_file)
+        self.stage.current_changed.connect(self.autosave.schedule)
+        self.appearance.changed.connect(lambda: side_docks.fit_sides(self))
+        self.presenter.ended.connect(self._stop_presenting)
+        self.document.changed.connect(self._retitle)
+        self.document.opened.connect(self._show_lecture)
+        self.document.succeeded.connect(lambda text: self.stage.pane().message.news(text))
+        for source in (self.document, self.workspace):
+            source.failed.connect(lambda text: self.stage.pane().message.problem(text))
+
+    def open_file(self, path: Path) -> None:
+        if holds_scenes(path):
+            self.document.open(path)
+        else:
+            self.stage.table_pane().transfers.open_table(path)
+
+    def offer_introduction(self) -> None:
+        """Once, on the first launch."""
+        if self._settings.contains("offered"):
+            return
+        self._settings.setValue("offered", True)
+        bar = QToolBar("Welcome", self, movable=False)
+        bar.setObjectName("offer")
+        bar.addWidget(QLabel("New here? A short lecture walks through every panel."))
+        accept, decline = QPushButton("Open it"), QPushButton("Not now")
+        accept.clicked.connect(lambda: self.document.open(INTRODUCTION))
+        for button in (accept, decline):
+            button.clicked.connect(bar.deleteLater)
+            bar.addWidget(button)
+        self.addToolBar(bar)
+
+    def present(self, screen: QScreen | None = None) -> None:
+        """On the given display, or else on one that this window is not on, if there is one."""
+        others = [each for each in QGuiApplication.screens() if each is not self.screen()]
+        chosen = screen or (
+            self.presenter.screen() if self.presenter.isVisible() else [*others, self.screen()][0]
+        )
+        self.stage.set_covered(chosen is self.screen())
+        self.presenter.start(chosen)
 
     def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        dock = self.stage.docks[self.stage.current]
+        target = dock if dock.isFloating() else self
+        target.setWindowState(target.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def reset_layout(self) -> None:
-        """On a small screen the plots get all the room, and the side docks start closed."""
-        sides = (
-            (
-                self.navigator_dock,
-                Qt.DockWidgetArea.LeftDockWidgetArea,
-                _ROOM_FOR_NAVIGATOR,
-                _NAVIGATOR_EMS,
-            ),
-            (self.notes_dock, Qt.DockWidgetArea.RightDockWidgetArea, _ROOM_FOR_NOTES, _NOTES_EMS),
-        )
-        for dock, area, room, ems in sides:
-            dock.setFloating(False)
-            self.addDockWidget(area, dock)
-            dock.setVisible(self.width() >= room)
-            self.resizeDocks([dock], [ems * self.appearance.em], Qt.Orientation.Horizontal)
         self.stage.reset_layout()
+        side_docks.reset_sides(self)
 
-    def _side_dock(self, title: str, content: QWidget) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title.lower())
-        dock.setWidget(content)
-        return dock
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
 
-    def _restore_layout(self) -> None:
-        geometry, sides, stage, current = map(
-            self._settings.value, ("geometry", "sides", "stage", "panel")
-        )
-        if not all(isinstance(saved, QByteArray) for saved in (geometry, sides, stage)):
-            return
-        self.restoreGeometry(geometry)  # Qt itself brings the main window back onto a screen
-        if not (self.restoreState(sides) and self.stage.restoreState(stage)):
-            self.reset_layout()
+    def _stop_presenting(self) -> None:
+        self.stage.set_covered(False)
+        self.activateWindow()
+
+    def _show_lecture(self) -> None:
+        if self.lecture_dock.isHidden():
+            self.lecture_dock.show()
+            side_docks.fit_sides(self)
+
+    def _retitle(self) -> None:
+        named = self.document.path or self.workspace.lecture
+        self.setWindowTitle(f"{self.document.name}[*] – hvgui" if named else "hvgui[*]")
+        self.setWindowModified(self.document.unsaved)
+
+    def _raise_floating_docks(self) -> None:
         for dock in self.findChildren(QDockWidget):
-            if dock.isFloating() and QGuiApplication.screenAt(dock.geometry().center()) is None:
-                dock.setFloating(False)
-        self.stage.bring_up(
-            str(current) if str(current) in self.stage.docks else self.stage.current
-        )
+            if dock.isFloating():
+                dock.raise_()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(300, self, self._raise_floating_docks)  # once this window is mapped
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._settings.setValue("geometry", self.saveGeometry())
-        self._settings.setValue("sides", self.saveState())
-        self._settings.setValue("stage", self.stage.saveState())
-        self._settings.setValue("panel", self.stage.current)
-        self._settings.sync()
+        self.presenter.close()
+        if self.document.unsaved and not self._may_close:
+            event.ignore()
+            self.document.once_safe(self.close_without_asking)
+            return
+        side_docks.save_layout(self, self._settings)
+        for dock in self.stage.docks.values():
+            if dock.pane:
+                dock.pane.transfers.abandon()
         self.compute.stop()
-        super().closeEvent(event)
+        self.autosave.finish()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(dropped_file(event.mimeData()) is not None)
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := dropped_file(event.mimeData()):
-            self.stage.open_table(path)
+            self.open_file(path)
             event.accept()

@@ -1,5 +1,6 @@
-"""Scenes: a panel with its parameters, and what comes of evaluating one."""
+"""Scenes and lectures: what they are, what comes of evaluating them, and their files."""
 
-from hvgui.lecture.scene import Outcome, Scene, evaluate
+from hvgui.lecture.evaluation import Outcome, evaluate
+from hvgui.lecture.scene import BadScene, Entry, Lecture, Scene, Sweep
 
-__all__ = ["Outcome", "Scene", "evaluate"]
+__all__ = ["BadScene", "Entry", "Lecture", "Outcome", "Scene", "Sweep", "evaluate"]

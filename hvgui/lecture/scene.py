@@ -1,53 +1,104 @@
-"""A scene is all that decides a picture."""
+"""A scene is all that decides a picture, and a lecture is a list of them."""
 
-from collections.abc import Generator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from hvgui.base.progress import Progress, Work, relay
-from hvgui.figure import Figure
-from hvgui.model import Panel, Timeline, with_values
-from hvgui.model.readouts import Value, readouts_of
+from hvgui.base.errors import InputError, unknown_name
+from hvgui.model import Panel, with_values
+from hvgui.model.kinds import Number, Seed
+from hvgui.model.readouts import declared_readouts
 from hvgui.panels import find_panel
+
+HEADLINE = "headline"  # what `Scene.hidden` calls it
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A range of one parameter, and the readout to plot against it."""
+
+    parameter: str
+    low: float
+    high: float
+    readout: str
+
+    @classmethod
+    def checked(
+        cls,
+        panel: Panel[Any, Any],
+        parameter: str,
+        ends: tuple[object, object] | None,
+        readout: str,
+    ) -> "Sweep":
+        """With no `ends`, the parameter's whole range."""
+        kind = sweepable(panel).get(parameter)
+        if kind is None:
+            raise unknown_name("numeric parameter", parameter, sweepable(panel))
+        if readout not in declared_readouts(panel.result):
+            raise unknown_name("readout", readout, declared_readouts(panel.result))
+        states = [
+            with_values(panel.params(), **{parameter: end}) for end in ends or (kind.low, kind.high)
+        ]
+        low, high = (getattr(state, parameter) for state in states)
+        if low == high:
+            raise InputError(f"A sweep of {parameter} needs two different ends.")
+        return cls(parameter, low, high, readout)
+
+
+def sweepable(panel: Panel[Any, Any]) -> dict[str, Number]:
+    kinds = {name: parameter.kind for name, parameter in panel.parameters.items()}
+    return {
+        name: kind
+        for name, kind in kinds.items()
+        if isinstance(kind, Number) and not isinstance(kind, Seed)
+    }
 
 
 @dataclass(frozen=True)
 class Scene:
+    """`pin` is a second set of parameters, drawn as a ghost. The words are plain text."""
+
     panel: Panel[Any, Any]
     params: Any
+    pin: Any = None
+    hidden: frozenset[str] = frozenset()
+    sweep: Sweep | None = None
+    title: str = ""
+    caption: str = ""
 
     @classmethod
-    def build(
-        cls, panel_id: str, preset: str | None, data: object, values: Mapping[str, object]
-    ) -> "Scene":
-        """Start from the preset, then take the data, then set the values."""
+    def of(cls, panel_id: str) -> "Scene":
         panel = find_panel(panel_id)
-        params = panel.params() if preset is None else panel.preset(preset)
+        return cls(panel, panel.params())
+
+    def adjusted(self, preset: str | None, data: object, values: Mapping[str, object]) -> "Scene":
+        """Start from the preset, then take the data, then set the values."""
+        params = self.params if preset is None else self.panel.preset(preset)
         if data is not None:
-            params = panel.with_table(params, data)
-        return cls(panel, with_values(params, **values))
+            params = self.panel.with_table(params, data)
+        return replace(self, params=with_values(params, **values))
+
+    def with_values(self, **values: object) -> "Scene":
+        return self.adjusted(None, None, values)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For our own child processes: a panel is made of functions, so it travels by name."""
+        return _rebuilt, (self.panel.id, *(getattr(self, field.name) for field in fields(self)[1:]))
 
 
-@dataclass(frozen=True)
-class Outcome:
-    scene: Scene
-    figure: Figure
-    readouts: dict[str, Value]
-    timeline: Timeline | None
+def _rebuilt(panel_id: str, *rest: Any) -> Scene:
+    return Scene(find_panel(panel_id), *rest)
 
 
-def evaluate(scene: Scene) -> Work[Outcome]:
-    """Solve and draw. Partial results along the way are outcomes too."""
-    panel, params = scene.panel, scene.params
+@dataclass(frozen=True, eq=False)
+class BadScene:
+    """A scene that could not be read. It is kept as it was found, and saved again unchanged."""
 
-    def outcome(result: object) -> Outcome:
-        timeline = panel.timeline(params, result) if panel.timeline else None
-        return Outcome(scene, panel.draw(params, result), readouts_of(result), timeline)
+    title: str
+    reason: str
+    record: Any
+    assets: Mapping[str, Any]
 
-    def drawn(step: Progress) -> Progress:
-        return step if step.partial is None else replace(step, partial=outcome(step.partial))
 
-    solution = panel.solve(params)
-    if isinstance(solution, Generator):
-        solution = yield from relay(solution, drawn)
-    return outcome(solution)
+Entry = Scene | BadScene
+Lecture = tuple[Entry, ...]

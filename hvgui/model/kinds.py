@@ -5,7 +5,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -16,14 +15,16 @@ from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.numerals import parse_number, round_to_digits
 from hvgui.data import Table, read_table, table_from_array
 
+_REALS = (int, float, np.integer, np.floating)
+
 Scale = Literal["linear", "log", "square"]
 
 
 def _finite(value: object) -> float:
     if isinstance(value, str):
         return parse_number(value)
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{value!r} is not a number")
+    if isinstance(value, bool) or not isinstance(value, _REALS) or not -1e308 < value < 1e308:
+        raise InputError(f"{value!r:.40} is not a number")
     return float(value)
 
 
@@ -66,12 +67,16 @@ class Number(Kind):
             value = round(value, 3 - math.floor(math.log10((self.high - self.low) / 2)))
         return min(max(round_to_digits(value, 3), self.low), self.high)
 
-    def at(self, fraction: float) -> float:
+    def exactly_at(self, fraction: float) -> float:
         """The value part of the way along a slider."""
         if self.scale == "log":
-            return self.nearest(self.low * (self.high / self.low) ** fraction)
-        share = fraction**2 if self.scale == "square" else fraction
-        return self.nearest(self.low + (self.high - self.low) * share)
+            return float(self.low * (self.high / self.low) ** fraction)
+        return self.low + (self.high - self.low) * (
+            fraction**2 if self.scale == "square" else fraction
+        )
+
+    def at(self, fraction: float) -> float:
+        return self.nearest(self.exactly_at(fraction))
 
     def fraction(self, value: float) -> float:
         if self.scale == "log":

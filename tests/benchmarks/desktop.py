@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")  # as the program does, before numpy loads
@@ -36,7 +37,7 @@ def open_window(width=1920, height=1080):
     prepare(QApplication.instance() or QApplication(["hvgui"]))
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    window = Window(QSettings(f"{folder}/hvgui.ini", QSettings.Format.IniFormat))
+    window = Window(QSettings(f"{folder}/hvgui.ini", QSettings.Format.IniFormat), Path(folder))
     window.setGeometry(0, 0, width, height)
     window.reset_layout()
     window.show()

@@ -56,7 +56,7 @@ def faults(page):
 def test_nothing_is_clipped_or_overlapping(panel, preset):
     figure = outcome_of(panel, panel.preset(preset)).figure
     for width, height in VIEWS:
-        canvas = Canvas(width, height, Canvas.natural_em(width, height), live=True)
+        canvas = Canvas(width, height, Canvas.natural_em(width, height), live=True, steady=True)
         assert faults(compose(figure, canvas, draft=True)) == [], (width, height)
     for size in SIZES:
         for plot in (None, *(plot.key for plot in figure.plots)):

@@ -10,9 +10,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider
 
+from hvgui.base.numerals import readout_text
 from hvgui.cli import main
 from hvgui.export import Request, render
-from hvgui.gui.controls.readouts import readout_text
 from hvgui.gui.controls.values import ChoiceControl, FlagControl, NumberControl
 from tests import driving
 from tests.cases import every_panel, same_picture

@@ -4,21 +4,19 @@ import dataclasses
 import multiprocessing
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QByteArray, QMimeData, QPoint, QPointF, QSettings, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QPointF, QSettings, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 import hvgui
 from hvgui.gui.export_dialog import ExportDialog
 from tests import driving
 from tests.cases import every_panel, outcome_of, same_picture
-from tests.driving import settle, show_panel, wait_until
+from tests.driving import drop, settle, show_panel, wait_until
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 
@@ -32,16 +30,6 @@ def table(tmp_path):
     path = tmp_path / "class.csv"
     path.write_text("\n".join(["n,<b>reach</b>,time,age", *lines, "81,,1,2"]))
     return path
-
-
-def drop(widget, path):
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(path))])
-    rest = Qt.DropAction.CopyAction, mime, driving.LEFT, Qt.KeyboardModifier.NoModifier
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        entering = QDragEnterEvent(QPoint(50, 50), *rest)  # older Qt has no other constructor
-    QApplication.sendEvent(widget, entering)
-    QApplication.sendEvent(widget, QDropEvent(QPointF(50, 50), *rest))
 
 
 def played_out(pane):
@@ -66,7 +54,7 @@ def test_only_the_panel_on_show_is_built_and_computed(window):
     driving.click(window.navigator.viewport(), entry.center())
     assert settle(window.stage.pane()).session.panel.id == "laplace"
     first.session.set(sigma=1)
-    assert not window.compute.busy(("phase-space", "solve"))
+    assert not window.compute.busy(("phase-space", False, "solve"))
     assert_fresh(show_panel(window, "phase-space"))
 
 
@@ -138,7 +126,7 @@ def test_the_transport_steps_smoothly_and_scrubs(window):
     pane = show_panel(window, "em")
     bar, seen = pane.transport, []
     bar.rewind.click()
-    pane.session.params_changed.connect(lambda: seen.append(pane.session.params.step))
+    pane.session.changed.connect(lambda: seen.append(pane.session.params.step))
     bar.forward.click()
     bar.forward.click()
     wait_until(lambda: pane.session.params.step == 2)
@@ -187,14 +175,14 @@ def test_long_work_shows_progress_lets_others_draw_and_can_be_cancelled(window):
     assert_fresh(show_panel(window, "laplace"))
     window.stage.bring_up("gbr")
     pane.progress.cancel.click()
-    assert not window.compute.busy()
+    assert not pane.progress.isVisible()
     assert settle(pane).session.params == pane.session.shown.outcome.scene.params
 
 
 def test_a_job_that_raises_troubles_only_its_own_panel(window, caplog):
     pane = show_panel(window, "laplace")
-    pane.session.panel = dataclasses.replace(pane.session.panel, solve=lambda _: 1 / 0)
-    pane.session.set(alpha=9)
+    broken = dataclasses.replace(pane.session.panel, solve=lambda _: 1 / 0)
+    pane.session.restage(panel=broken, params=pane.session.scene.with_values(alpha=9).params)
     wait_until(pane.message.isVisible)
     assert "ZeroDivisionError" in pane.message.label.text()
     assert "Traceback" in caplog.text
@@ -209,7 +197,7 @@ def test_export_through_the_dialog_matches_the_python_call(window, tmp_path):
     dialog.menus["plot"].show_choice("errors")
     dialog.menus["size"].show_choice("column")
     assert list(dialog.preview.page.frames) == ["errors"]
-    dialog.save_to(str(tmp_path / "window.svg"))
+    dialog.save_to(tmp_path / "window.svg")
     wait_until(pane.message.isVisible)
     hvgui.run("laplace").export(tmp_path / "script.svg", plot="errors", size="column")
     assert (tmp_path / "window.svg").read_bytes() == (tmp_path / "script.svg").read_bytes()
@@ -218,7 +206,7 @@ def test_export_through_the_dialog_matches_the_python_call(window, tmp_path):
 def test_a_cancelled_export_leaves_no_file_and_no_process(window, tmp_path):
     pane = show_panel(window, "gbr")
     pane.choose_export()
-    pane.findChild(ExportDialog).save_to(str(tmp_path / "face.pdf"))
+    pane.findChild(ExportDialog).save_to(tmp_path / "face.pdf")
     wait_until(multiprocessing.active_children)
     pane.transfers.cancel()
     wait_until(lambda: not multiprocessing.active_children())
@@ -269,6 +257,14 @@ def test_a_corrupt_layout_gives_a_usable_window(open_window, tmp_path, junk):
     assert_fresh(open_window().stage.pane())
 
 
+def test_resetting_the_layout_does_not_stretch_the_window(window):
+    for panel_id in window.stage.docks:
+        show_panel(window, panel_id)
+    window.reset_layout()
+    settle(window.stage.pane())
+    assert window.size().toTuple() == (1280, 720)
+
+
 def test_a_layout_on_a_missing_monitor_comes_back(open_window):
     first = open_window(700, 500)
     show_panel(first, "em")
@@ -285,13 +281,13 @@ QUIT_WHILE_BUSY = """
 import pathlib, sys, tempfile
 from tests.benchmarks.desktop import open_window
 from tests import driving
-from hvgui.export import Request
+from hvgui.export import Order
 
 window = open_window(800, 600)
 pane = driving.show_panel(window, "gbr", "evidence")
 pane.session.set(check=True, lights=16, shadows="cast")
 driving.wait_until(pane.progress.isVisible)
-pane.transfers.export(Request(pane.view.page.figure, {}), pathlib.Path(sys.argv[1]))
+pane.transfers.export(lambda: Order((pane.session.scene,), pathlib.Path(sys.argv[1])))
 driving.run_events(100)
 assert window.compute.busy()
 window.close()

@@ -17,7 +17,7 @@ from tests.cases import every_panel, every_preset, extremes, outcome_of, presets
 
 # Costly at their upper ends, where nothing new can go wrong but the wait.
 SLOW_ENDS = {"trials": 400, "restarts": 3}
-CANVAS = Canvas(700, 500, 13, live=True)
+CANVAS = Canvas(700, 500, 13, live=True, steady=True)
 
 
 def assert_sound(panel, params):

@@ -32,6 +32,10 @@ _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
 }
 
 
+def control_for(name: str, session: Session) -> Control:
+    return _CONTROLS[type(session.panel.parameters[name].kind)](name, session)
+
+
 class Form(QWidget):
     open_requested = Signal()
 
@@ -42,7 +46,7 @@ class Form(QWidget):
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(9)
         self.controls = {
-            name: _CONTROLS[type(parameter.kind)](name, session)
+            name: control_for(name, session)
             for name, parameter in session.panel.parameters.items()
             if not isinstance(parameter.kind, kinds.Step)
         }
@@ -63,7 +67,7 @@ class Form(QWidget):
         self.more.clicked.connect(self._toggle_more)
         self._expanded = False
         self._order: list[QWidget] = []
-        session.params_changed.connect(self._refresh)
+        session.changed.connect(self._refresh)
         self._refresh()
 
     def _act(self, action: Action[object]) -> None:

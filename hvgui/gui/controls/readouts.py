@@ -3,24 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from hvgui.base.numerals import fixed, significant
+from hvgui.base.numerals import readout_text
 from hvgui.figure.markup import to_plain
 from hvgui.gui.controls.widgets import markup_label, plain_label
 from hvgui.gui.session import Session
-from hvgui.model.readouts import Value, declared_readouts
-
-
-def readout_text(value: Value, separator: str = "\n") -> str:
-    """A list has one item to a line."""
-    if isinstance(value, list):
-        return separator.join(readout_text(item, ", ") for item in value)
-    if isinstance(value, float):
-        return fixed(value, 3) if abs(value) >= 1 else significant(value, 4)
-    return "none" if value is None else str(value)
+from hvgui.lecture.scene import HEADLINE
+from hvgui.model.readouts import declared_readouts
 
 
 class Readouts(QWidget):
-    """A readout that has no value is left out."""
+    """A readout that has no value is left out. All hide with the headline."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -46,7 +38,12 @@ class Readouts(QWidget):
 
     def _refresh(self) -> None:
         assert self._session.shown is not None
-        for name, value in self._session.shown.outcome.readouts.items():
-            self.rows[name][1].setText(readout_text(value))
+        outcome = self._session.shown.outcome
+        for name, value in outcome.readouts.items():
+            now, pinned = (
+                readout_text(value),
+                readout_text(outcome.pinned_readouts.get(name, value)),
+            )
+            self.rows[name][1].setText(now if pinned == now else f"{now}\n(pinned {pinned})")
             for widget in self.rows[name]:
-                widget.setVisible(value is not None)
+                widget.setVisible(value is not None and HEADLINE not in outcome.scene.hidden)

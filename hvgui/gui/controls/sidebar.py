@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVB
 from hvgui.gui.appearance import Appearance
 from hvgui.gui.controls.form import Form
 from hvgui.gui.controls.readouts import Readouts
+from hvgui.gui.controls.tools import Tools
 from hvgui.gui.controls.widgets import IconButton, Menu, plain_label
 from hvgui.gui.session import Session
 
@@ -25,6 +26,10 @@ class Sidebar(QWidget):
         self.reset = IconButton("reset", "Reset to the preset", appearance)
         self.reset.clicked.connect(lambda: session.load_preset(session.preset))
         self.form, self.readouts = Form(session, appearance), Readouts(session)
+        self.tools = Tools(session)
+        for name, control in self.form.controls.items():
+            self.tools.offer_on(control, name)
+        self.presets.show_choice(session.preset)
         self.copy, self.export = QPushButton("Copy"), QPushButton("Export…")
         self.copy.setToolTip("Copy the figure, as a 16:9 slide")
         self.export.setToolTip("Save the figure or its numbers")
@@ -48,11 +53,13 @@ class Sidebar(QWidget):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         buttons = QHBoxLayout()
         buttons.setContentsMargins(9, 0, 9, 6)
+        self.tools.setContentsMargins(9, 0, 9, 0)
         buttons.addWidget(self.copy)
         buttons.addWidget(self.export)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
         outer.addWidget(self.scroller)
+        outer.addWidget(self.tools)
         outer.addLayout(buttons)
         appearance.changed.connect(self._fit)
         self._fit()

@@ -68,8 +68,8 @@ class ColumnsControl(Control):
                 for name in table.columns:
                     menu.addItem(name, name)
         try:
-            chosen = tuple(
-                map(table.find, getattr(params, self.name) or table.first_columns(len(self.menus)))
+            chosen = table.find_all(
+                getattr(params, self.name) or table.first_columns(len(self.menus))
             )
         except InputError:  # solving will say what is wrong
             chosen = ()

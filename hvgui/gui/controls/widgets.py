@@ -23,7 +23,6 @@ class Slider(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, self._POSITIONS)
-        self.setPageStep(self._POSITIONS // 10)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.actionTriggered.connect(
             lambda: self.moved.emit(self.sliderPosition() / self._POSITIONS)
@@ -74,6 +73,8 @@ class Slider(QSlider):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := Qt.Key(event.key())) in _NUDGES:
             self.nudged.emit(_NUDGES[key])
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            event.ignore()  # these are the clicker's
         else:
             super().keyPressEvent(event)
 

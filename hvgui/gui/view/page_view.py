@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGraphicsItem,
@@ -108,3 +108,11 @@ class PageView(QGraphicsView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def to_pixmap(page: Page) -> QPixmap:
+    view = PageView()
+    view.setFixedSize(round(page.canvas.width), round(page.canvas.height))
+    view.show_page(page)
+    view.deleteLater()
+    return view.grab()

@@ -23,7 +23,7 @@ PANEL = Panel(
         Preset("local-optimum", "A local optimum", {"start_means": (-6, -4, 0)}),
         Preset("restarts", "Restarts escape it", {"start_means": (-6, -4, 0), "restarts": 10}),
         Preset("symmetric-start", "A symmetric start is stuck", {"start_means": (0, 0, 0)}),
-        Preset("landscape", "E and M as perpendicular steps", {"example": "pair"}),
+        Preset("landscape", "E and M at right angles", {"example": "pair"}),
         Preset("k-means", "Cold: k-means", {"temperature": 0}),
         Preset("heating", "Hot: the means merge", {"temperature": 13.3, "iterations": 2000}),
         Preset(

@@ -17,7 +17,9 @@ from hvgui.panels.em.solve import Result
 def timeline(params: Params, result: Result) -> Timeline:
     step = math.ceil(result.step)
     caption = f"{'E' if step % 2 else 'M'} step {(step + 1) // 2}" if step else "Start"
-    return Timeline(result.trace.last_step, caption)
+    return Timeline(
+        result.trace.last_step, "End" if result.step == result.trace.last_step else caption
+    )
 
 
 def _distinct_means(result: Result) -> int:
@@ -58,7 +60,11 @@ def _ending(params: Params, result: Result) -> str:
         )
         return f"EM is stuck at {likelihood}: {why}."
     if len(result.final_energies) > 1:
-        yours = "yours was not one of them" if result.winner else "yours among them"
+        yours = (
+            f"yours stops at $F$ = {fixed(result.final_energies[0])}"
+            if result.winner
+            else "yours among them"
+        )
         return (
             f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; "
             f"{yours}."

@@ -15,7 +15,7 @@ from hvgui.panels.em.problem import Problem, problem_of
 
 def adopt(params: Params, table: Table) -> Params:
     """The examples' defaults, three Gaussians of fixed spread, suit few tables."""
-    if params.data is None:
+    if params.data is None or params.data.built_in:
         count = 2 if params.components == Params.components else params.components
         params = replace(
             params, components=count, learn="everything", iterations=max(params.iterations, 5000)

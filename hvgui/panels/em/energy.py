@@ -54,15 +54,40 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
             dash="solid",
         ),
     ]
+    others = (
+        [descent[1 : span + 1] for descent in result.descents[:_MOST_MARKERS]]
+        if result.descents[1:]
+        else []
+    )
+    for index, descent in enumerate(others):
+        role, label = (Role.MUTED, "") if index else (Role.TRUTH, "your start")
+        every = np.arange(1, span + 1)
+        held = np.interp(every, every[: len(descent)], descent)
+        marks.insert(
+            0,
+            Curve(
+                f"start-{index}",
+                every,
+                held,
+                role=role,
+                weight="hair" if index else "normal",
+                label=label,
+            ),
+        )
     marked = done if span <= _MOST_MARKERS else done[:2]  # more would hide the curve
     after_e, after_m = marked[::2], marked[1::2]
     marks += [
         Points("e", after_e, energies[after_e], 0.55, role=E_STEP, label="after E"),
         Points("m", after_m, energies[after_m], 0.55, "square", role=M_STEP, label="after M"),
     ]
-    low, high = float(energies[-1]), float(energies[1])
+    low, high = (
+        float(energies[-1]),
+        float(max([energies[1], *(descent[0] for descent in others[:1])])),
+    )
     margin = max(0.08 * (high - low), 1e-3)
-    x = Axis("step" if span == last else "step (the first few)", 0, span + 0.5, whole=True)
+    x = Axis(
+        "half-step" if span == last else "half-step (the first few)", 0, span + 0.5, whole=True
+    )
     return Plot(
         "energy",
         "The free energy never rises",
@@ -109,7 +134,10 @@ def bound_plot(params: Params, moment: Moment) -> Plot:
         max(-float(trace.energies[-1]), float(objective.max())),
     )
     rise = max(final - first, 0.25 * result.rows)
-    y = Axis("log probability", *round_limits(first - 0.25 * rise, final + 0.15 * rise, 20))
+    y = Axis(
+        "log probability" if temperature == 1 else f"$-F$ at $T$ = {temperature:g}",
+        *round_limits(first - 0.25 * rise, final + 0.15 * rise, 20),
+    )
     along = "" if len(result.problem.sample.columns) == 1 else f" along {whole_axis.label}"
     return Plot(
         "bound",

@@ -17,13 +17,16 @@ from hvgui.figure import (
     Points,
     Region,
     Role,
+    Rule,
     Segments,
     Text,
     literal,
     round_limits,
     series,
+    tint,
 )
 from hvgui.figure.geometry import ellipse
+from hvgui.figure.marks import Side
 from hvgui.inference import em
 from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
@@ -70,6 +73,7 @@ def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
             "xy" if lanes is None else "x",
             hint="Drag where this mean starts",
             role=series(index),
+            label="" if index else "where a mean starts",
         )
         for index, mean in enumerate(np.reshape(problem.means, (len(problem.sds), -1)))
     ]
@@ -134,16 +138,24 @@ def line_plot(params: Params, moment: Moment) -> Plot:
                 role=role,
                 weight="thin",
             ),
-            Text(
-                f"name-{index}",
-                mean,
-                min(density.max(), 0.85 * top),
-                f"$μ_{index + 1}$",
-                role=role,
-                gap=0.15,
-                size=1.0,
-            ),
         ]
+        twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
+        if twins[0] == index:
+            name = " = ".join(tint(series(int(twin)), f"$μ_{twin + 1}$") for twin in twins)
+            spike = density.max() > top
+            side: Side = "left" if spike else "above"
+            marks.append(
+                Text(
+                    f"name-{index}",
+                    mean,
+                    min(density.max(), 0.85 * top),
+                    name,
+                    side,
+                    1.0,
+                    0.3,
+                    role=role,
+                )
+            )
     mix = moment.responsibilities(points).T
     size, hint = (
         _point_size(len(points)),
@@ -155,7 +167,13 @@ def line_plot(params: Params, moment: Moment) -> Plot:
     marks += _start_handles(moment, lanes)
     marks.append(
         Points(
-            "starts", starts, lanes, 0.5, hollow=True, role=Role.MUTED, label="where a mean started"
+            "starts",
+            starts,
+            lanes,
+            0.5,
+            hollow=True,
+            role=Role.MUTED,
+            label="the best restart" if result.winner else "",
         )
     )
     y_axis = Axis("density", -0.52 * top, top, lowest_tick=0)
@@ -174,6 +192,18 @@ def responsibility_plot(moment: Moment) -> Plot:
         Band(f"share-{index}", grid, low, high, opacity=0.7, role=series(index))
         for index, (low, high) in enumerate(zip(bottoms, tops, strict=True))
     ]
+    trace, step = moment.result.trace, moment.whole
+    for index in np.flatnonzero(
+        trace.floored[step // 2]
+    ).tolist():  # its share is too narrow to see
+        marks.append(
+            Rule(
+                f"collapsed-{index}",
+                x=trace.means[step // 2, index, 0],
+                role=series(index),
+                weight="bold",
+            )
+        )
     if moment.result.step == 0:
         marks.append(
             Text("unset", (x_axis.low + x_axis.high) / 2, 0.5, "hidden", "centre", role=Role.MUTED)

@@ -59,19 +59,19 @@ class Problem:
 @cached
 def _example(name: str) -> Table:
     if name == "line":
-        return Table("the example", ("x",), np.array(_LINE)[:, None])
+        return Table("the example", ("x",), np.array(_LINE)[:, None], built_in=True)
     # RandomState's stream is frozen, so this example is the same under every numpy.
     noise = np.random.RandomState(4).standard_normal((3, 50, 2))
     shapes = np.array(
         [[[1.3, 0.8], [-0.25, 0.45]], [[0.45, 0], [0, 1.35]], [[1.0, -0.35], [0.2, 0.55]]]
     )
     points = noise @ shapes + np.array([[-3.0, 0.4], [3.4, 0.6], [0.2, 3.4]])[:, None]
-    return Table("the example", ("x", "y"), points.reshape(-1, 2).round(2))
+    return Table("the example", ("x", "y"), points.reshape(-1, 2).round(2), built_in=True)
 
 
 @cached
 def _sample(table: Table, names: tuple[str, ...] | None) -> Sample:
-    columns = tuple(map(table.find, names)) if names else table.first_columns(2)
+    columns = table.find_all(names) if names else table.first_columns(2)
     if len(set(columns)) < len(columns):
         raise InputError(
             f"Column {columns[0]!r} is chosen twice. Choose two different columns, or one."

@@ -44,7 +44,7 @@ class Result:
     problem: Problem
     trace: Trace
     step: float
-    final_energies: tuple[float, ...]  # of every start, the user's first
+    descents: tuple[Floats, ...]  # F after each step, for every start; the user's is first
     winner: int
     log_likelihood: float = readout(
         "Log-likelihood", "Of the mixture at this step, in the data's own units."
@@ -60,6 +60,10 @@ class Result:
     )
     rows: int = readout("Points fitted", "Rows with a number in every chosen column.")
     rows_skipped: int = readout("Rows skipped", "Rows with a blank in a chosen column.")
+
+    @property
+    def final_energies(self) -> list[float]:
+        return [float(descent[-1]) for descent in self.descents]
 
     @property
     def starts_at_best(self) -> int:
@@ -93,19 +97,19 @@ def _trace(problem: Problem) -> Work[Trace]:
 @cached_work
 def _best_run(
     problem: Problem, restarts: int, seed: int
-) -> Work[tuple[Trace, tuple[float, ...], int]]:
-    """The best trace, every start's final F, and which start won."""
+) -> Work[tuple[Trace, tuple[Floats, ...], int]]:
+    """The best trace, every start's descent, and which start won."""
     best = yield from _trace(problem)
-    energies, winner, random = [float(best.energies[-1])], 0, np.random.default_rng(seed)
+    energies, winner, random = [best.energies], 0, np.random.default_rng(seed)
     for index in range(restarts):
         means = em.spread_means(problem.sample.x, len(problem.sds), random)
         attempt = replace(problem, means=tuple(means[means[:, 0].argsort()].ravel().tolist()))
         trace = yield from part_of(_trace(attempt), "Restarting", index, restarts)
-        energies.append(float(trace.energies[-1]))
+        energies.append(trace.energies)
         # A collapse can beat any honest fit, so it wins only over other collapses.
-        if (trace.floored[-1].any(), energies[-1] + _SAME_FIT) < (
+        if (trace.floored[-1].any(), trace.energies[-1] + _SAME_FIT) < (
             best.floored[-1].any(),
-            energies[winner],
+            best.energies[-1],
         ):
             best, winner = trace, index + 1
         yield Progress("Restarting", (index + 1) / restarts)

@@ -41,7 +41,7 @@ PANEL = Panel(
         Preset("light-prior", "A prior on the light", _EVIDENCE | {"light_prior": "gaussian"}),
         Preset(
             "deep-wins",
-            "Count lights otherwise: deep wins",
+            "Counted otherwise, deep wins",
             _EVIDENCE | {"convention": "sideways-light"},
         ),
         Preset(

@@ -76,7 +76,7 @@ def _nudge(params: Params, result: Result) -> Figure:
         ratio = significant(max(first, second) / min(first, second), 2)
         headline = (
             f"The same nudge of the light changes the image of {touchy} {ratio} times as much, "
-            f"so {tolerant} tolerates more lights."
+            f"so {tolerant} tolerates more change that way."
         )
     plots = [
         *pictures.change_plots(result, changes, params.nudge),
@@ -104,6 +104,11 @@ def _evidence(params: Params, result: Result) -> Figure:
         f"{tint(Role.EXACT, verdict)}: at $λ$ = {params.lam:g}, {_odds(params, result)}.",
         _conditions(params),
     )
+    if params.any_scale:
+        free = fixed(evidence.any_scale(params, result)[1])
+        conventional = tint(Role.EXACT, f"with this one, {verdict[0].lower()}{verdict[1:]}")
+        headline = f"With no convention the best depth is $λ$ = {free}; {conventional}."
+        note = note.replace("This holds", "The total holds")
     if params.light_prior != "flat" and params.shadows != "none":
         note += " The formula leaves out pixels in shadow."
     if not params.check:

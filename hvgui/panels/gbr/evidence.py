@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from hvgui.base.numerals import fixed
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import fixed, significant
 from hvgui.figure import (
     Axis,
     Curve,
@@ -20,6 +21,7 @@ from hvgui.figure import (
 )
 from hvgui.figure.geometry import ellipse
 from hvgui.inference import gbr
+from hvgui.inference.numerics import peaks
 from hvgui.panels.gbr.objects import light_fits
 from hvgui.panels.gbr.params import LAMBDAS, Params
 from hvgui.panels.gbr.pictures import ORIGINAL, TWIN
@@ -47,7 +49,13 @@ def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
         for each in (fit, fit.transformed(matrix))
     ]
     marks = [
-        Region("twin", *outlines[1], role=TWIN, opacity=0.3, label="twin"),
+        Region(
+            "twin",
+            *outlines[1],
+            role=TWIN,
+            opacity=0.3,
+            label=f"twin: ×{significant(1 / np.linalg.det(matrix), 2)} volume",
+        ),
         Region(
             "original", *outlines[0], role=ORIGINAL, opacity=0.55, dash="dashed", label="original"
         ),
@@ -56,6 +64,15 @@ def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
     reach = max(2.4 * np.abs(outlines[0]).max(), 1.15 * np.abs(outlines[1]).max())
     x, y = (Axis(f"change of $s_{axis}$", -reach, reach) for axis in ("x", second))
     return Plot(f"fitting-{second}", "Lights that fit the image", x, y, marks, equal=True)
+
+
+def any_scale(params: Params, result: Result) -> tuple[Floats, float]:
+    """The curve that needs no convention, and its best λ."""
+
+    def ratio(lams: Floats) -> Floats:
+        return gbr.log_ratio_any_scale(result.original.lights, lams, params.mu, params.nu)
+
+    return ratio(result.curves.lams), float(peaks(ratio, result.curves.lams)[0][0])
 
 
 def evidence_plot(params: Params, result: Result) -> Plot:
@@ -75,7 +92,7 @@ def evidence_plot(params: Params, result: Result) -> Plot:
             total,
             role=Role.EXACT,
             weight="bold",
-            label="total" if terms[1:] else terms[0][3],
+            label="total" if terms[1:] else f"total: the {terms[0][3]}",
         ),
         *(
             Curve(key, lams, values, role=role, label=label)
@@ -84,11 +101,14 @@ def evidence_plot(params: Params, result: Result) -> Plot:
         ),
     ]
     if params.any_scale:
-        free = gbr.log_ratio_any_scale(result.original.lights, lams, params.mu, params.nu)
-        marks.append(Curve("any-scale", lams, free, label="scale integrated out"))
+        free, best = any_scale(params, result)
+        marks += [
+            Curve("any-scale", lams, free, weight="bold", label="scale integrated out"),
+            Points("any-scale-best", best, free.max(), 1.0, "star"),
+        ]
     if params.check:
         points = np.array(
-            [(point.lam, point.sampled, point.error) for point in result.checks]
+            [(point.lam, point.sampled, 1.96 * point.error) for point in result.checks]
         ).reshape(-1, 3)
         marks.append(
             Points(
@@ -104,13 +124,13 @@ def evidence_plot(params: Params, result: Result) -> Plot:
     lowest = min(max(total.min(), -_DEEPEST_DROP * params.lights), result.log_posterior_ratio, -1.0)
     margin = 0.12 * (highest - lowest)
     y = Axis("log odds of the twin", *round_limits(lowest - margin, highest + margin, 20))
-    if curves.best is not None:
+    if curves.best is not None and not params.any_scale:
         peak = float(np.interp(math.log(curves.best), np.log(lams), total))
         edge = {lams[0]: "best: as flat as can be", lams[-1]: "best: as deep as can be"}
         words = edge.get(curves.best, f"best $λ$ = {fixed(curves.best)}")
         marks += [
             Points("best", curves.best, peak, 1.0, "star", role=Role.EXACT),
-            Text("best-label", curves.best, peak, words, gap=0.7, role=Role.EXACT, bold=True),
+            Text("best-label", curves.best, peak, words, gap=1.3, role=Role.EXACT, bold=True),
         ]
     marks += [
         Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
@@ -142,7 +162,7 @@ def check_plot(result: Result) -> Plot:
     """The check magnified: its error bars are too short to see on the curve."""
     lams = [point.lam for point in result.checks]
     gaps = np.array([point.sampled - point.law for point in result.checks])
-    errors = np.array([point.error for point in result.checks])
+    errors = np.array([1.96 * point.error for point in result.checks])
     marks = [
         Rule("law", y=0, role=Role.EXACT),
         Points("gaps", lams, gaps, 0.35, error=errors),
@@ -150,7 +170,7 @@ def check_plot(result: Result) -> Plot:
     reach = round_limits(0, float((np.abs(gaps) + 1.5 * errors).max(initial=0.04)), 5)[1]
     return Plot(
         "check",
-        "Sampled minus the law, with standard errors",
+        "Sampled minus the law, with 95% intervals",
         _LAMBDA,
         Axis("gap", -reach, reach),
         marks,

@@ -160,7 +160,7 @@ class Params:
     )
     seed: int = declare.seed(when=lambda p: _evidence(p) and p.check)
     yaw: float = declare.number(
-        50, (-85, 85), "Turn the objects", "Degrees to the right, in the 3-D views.", when=_solid
+        60, (-85, 85), "Turn the objects", "Degrees to the right, in the 3-D views.", when=_solid
     )
     pitch: float = declare.number(
         -8, (-85, 85), "Tip the objects", "Degrees upward, in the 3-D views.", when=_solid

@@ -171,7 +171,7 @@ def light_dial(result: Result) -> Plot:
         Segments("rays", 0, 0, twin_x, twin_y, role=Role.MUTED, weight="hair"),
         Points("viewer", 0, 0, 0.6, "cross", role=Role.MUTED, label="viewer"),
         Points("lights", x, y, 0.7, role=ORIGINAL, label="original"),
-        Points("twin-lights", twin_x, twin_y, 0.75, "diamond", role=TWIN, label="twin"),
+        Points("twin-lights", twin_x, twin_y, 1.15, "diamond", role=TWIN, label="twin"),
         Handle("light", x[0], y[0], "xy", hint="Drag the light", role=ORIGINAL),
     ]
     extent = Axis("", -102, 102)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, product
 
 import numpy as np
@@ -86,7 +87,7 @@ class Result:
         "Preferred $λ$", "The best λ from 0.1 to 4; null if all are equal."
     )
     check_deviation: float | None = readout(
-        "Check: worst deviation",
+        "Worst gap, in std. errors",
         "The largest distance of a sampled point from the law, in standard errors.",
     )
 
@@ -146,7 +147,7 @@ def _checked(result: Result, seed: int) -> Work[Result]:
     for index, lam in enumerate(_CHECK_LAMBDAS):
         work = _sampled_ratio(result.family, lam, seed)
         sampled, error = yield from part_of(
-            work, "Sampling lights", index, len(_CHECK_LAMBDAS), result
+            work, "Sampling lights", index, len(_CHECK_LAMBDAS), partial(replace, result)
         )
         law = float(np.add(*result.family.terms(np.array([lam])))[0])
         checks = (*result.checks, CheckPoint(lam, sampled, error, law))

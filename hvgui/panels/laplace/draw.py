@@ -39,12 +39,12 @@ class _Estimate:
 
 
 def _shown(params: Params, result: Result) -> list[_Estimate]:
-    """The estimates on show, the one that the Gaussians draw first."""
     estimates = [_Estimate("log_laplace", "Laplace", Role.APPROXIMATE)]
     if result.log_one_peak is not None:
-        one, two = ("log_one_peak", "one peak"), ("log_laplace", "both")
-        first, second = (one, two) if params.gaussians == "one" else (two, one)
-        estimates = [_Estimate(*first, Role.APPROXIMATE), _Estimate(*second, Role.RIVAL)]
+        estimates = [
+            _Estimate("log_laplace", "both", Role.APPROXIMATE),
+            _Estimate("log_one_peak", "one peak", Role.RIVAL),
+        ]
     if params.correction and result.peaks:
         estimates.append(_Estimate("log_corrected", "corrected", Role.REFINED))
     if params.whole and params.integrand == "skewed":
@@ -68,7 +68,10 @@ def _headline(params: Params, result: Result) -> str:
             "a flat top has no curvature to give it a width. "
             f"{tint(Role.EXACT, f'The exact area is {scientific(result.log_exact)}')}."
         )
-    first, *others = _shown(params, result)
+    first, *others = sorted(
+        _shown(params, result),
+        key=lambda each: params.gaussians == "one" and each.name != "one peak",
+    )
     subject = {
         "Laplace": "Laplace's estimate is",
         "one peak": "one Gaussian is",
@@ -114,34 +117,45 @@ def _note(params: Params, result: Result) -> str:
         notes.append("An error curve dips where the error changes sign.")
     return (
         " ".join(notes)
-        or "The Gaussian is fitted at the peak of $h$. The exact area is found by quadrature."
+        or "The Gaussian is fitted where the exponent alone peaks. The exact area is by quadrature."
     )
+
+
+def _ratio(result: Result, readout: str) -> float:
+    """An estimate over the exact area. The corrected one may be negative."""
+    if readout != "log_corrected":
+        return 1 + relative_error(result, readout)
+    factor = 1 + correction(result.integrand, result.peaks[-1].place) / result.alpha
+    return factor * _ratio(result, "log_laplace")
 
 
 def _areas(params: Params, result: Result) -> Plot:
     estimates = [_Estimate("log_exact", "exact", Role.EXACT), *_shown(params, result)]
-    ratios = np.nan_to_num([1 + relative_error(result, estimate.readout) for estimate in estimates])
-    top = min(math.ceil(2 * 1.4 * ratios.max()) / 2, 1.4 * _TALLEST_BAR)
-    marks: list[Mark] = []
-    for place, (estimate, ratio) in enumerate(zip(estimates, ratios, strict=True)):
-        log_area, role = getattr(result, estimate.readout), estimate.role
-        words = "fails" if log_area is None else scientific(log_area)
-        marks += [
-            Bars(estimate.readout, place, ratio, 0.6, role=role),
-            Text(
-                f"{estimate.readout}-value",
-                place,
-                max(ratio, 1.0),
-                words,
-                size=0.8,
-                gap=0.15,
-                role=role,
-            ),
-        ]
-    marks.insert(0, Rule("level", y=1, role=Role.EXACT, weight="hair"))
+    ratios = np.array([_ratio(result, estimate.readout) for estimate in estimates])
+    heights = np.nan_to_num(ratios).clip(-_TALLEST_BAR, _TALLEST_BAR)
+    marks: list[Mark] = [Rule("level", y=1, role=Role.EXACT, weight="hair")]
+    for place, (estimate, ratio, height) in enumerate(zip(estimates, ratios, heights, strict=True)):
+        key, role = estimate.readout, estimate.role
+        words = (
+            "fails"
+            if math.isnan(ratio)
+            else f"×{significant(ratio, 4 if abs(ratio - 1) < 0.01 else 3)}"
+        )
+        marks.append(Bars(key, place, height, 0.6, role=role))
+        if place:
+            marks.append(
+                Text(f"{key}-value", place, max(height, 0), words, size=0.8, gap=0.1, role=role)
+            )
     ticks = tuple((float(place), estimate.name) for place, estimate in enumerate(estimates))
     x = Axis("", -0.55, len(estimates) - 0.45, ticks=ticks)
-    return Plot("areas", "The evidence: the area $F$", x, Axis("÷ exact", 0, top), marks)
+    y = Axis(
+        "÷ exact",
+        math.floor(min(heights.min(), 0)),
+        math.ceil(2 * (heights.max() + 0.4 * np.ptp([0, *heights]))) / 2,
+    )
+    return Plot(
+        "areas", f"The evidence is {tint(Role.EXACT, scientific(result.log_exact))}", x, y, marks
+    )
 
 
 def _alpha_handle(alpha: float, y: float) -> list[Mark]:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hvgui.base.arrays import Floats
-from hvgui.figure import Axis, Band, Curve, Handle, Mark, Plot, Role, Text, round_limits
+from hvgui.figure import Axis, Band, Curve, Handle, Mark, Plot, Region, Role, Text, round_limits
 from hvgui.inference.laplace import Peak
 from hvgui.panels.laplace.params import Params
 from hvgui.panels.laplace.solve import Result
@@ -15,7 +15,7 @@ _TITLES = {
     "stirling": "$exp α(z - e^z)$",
     "two-peaks": "$exp(-α(z^2 - d^2)^2)$",
     "flat-top": "$exp(-αz^4)$",
-    "ring": "$p(x | s, h) p(h)$",
+    "ring": "$p(x | s, θ) p(θ)$",
 }
 _WIDEST = 24.0
 
@@ -45,10 +45,21 @@ def _gaussians(
     return marks
 
 
+def _height_and_width(fit: Peak, log_top: float, role: Role) -> list[Mark]:
+    """The rectangle that has the Gaussian's area."""
+    height, half = math.exp(fit.log_height - log_top), math.sqrt(math.pi / 2 / fit.curvature)
+    x, y = fit.place + half * np.array([-1, -1, 1, 1]), [0, height, height, 0]
+    return [
+        Region(
+            "rectangle", x, y, 0.07, role=role, weight="hair", dash="solid", label="height × width"
+        )
+    ]
+
+
 def _z_axis(params: Params, result: Result, z: Floats, y: Floats) -> Axis:
     if params.integrand == "ring":
         return Axis(
-            "hidden angle $h$",
+            "hidden angle $θ$",
             -math.pi,
             math.pi,
             ticks=((-math.pi, "$-π$"), (0, "0"), (math.pi, "$π$")),
@@ -71,12 +82,18 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         z = z[np.abs(z) < 1.2 * math.pi]
     log_y = result.integrand.log_value(z, result.alpha)
     log_top = float(log_y.max())
-    y = np.exp(log_y - log_top)
+    y, fits = np.exp(log_y - log_top), drawn_peaks(params, result)
+    role = Role.RIVAL if len(fits) < len(result.peaks) else Role.APPROXIMATE
     marks: list[Mark] = [
         Band("area", z, 0, y, role=Role.EXACT),
         Curve("integrand", z, y, role=Role.EXACT, weight="bold", label="exact"),
-        *_gaussians("laplace", drawn_peaks(params, result), log_top, Role.APPROXIMATE, "Laplace"),
+        *_gaussians("laplace", fits, log_top, role, "Laplace"),
     ]
+    if len(fits) == 1 and params.integrand != "ring" and not params.whole:
+        marks += _height_and_width(fits[0], log_top, role)
+    total = sum((np.exp(fit.log_value(z) - log_top) for fit in fits), np.zeros_like(z))
+    if len(fits) > 1 and np.interp(0, z, total) > 0.2:
+        marks.append(Curve("sum", z, total, role=role, dash="solid", label="their sum"))
     if params.integrand == "skewed":
         if params.whole:
             marks += _gaussians("whole", result.whole_peaks, log_top, Role.RIVAL, "whole fit")
@@ -131,6 +148,6 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         "integrand",
         title,
         _z_axis(params, result, z, y),
-        Axis("height ÷ peak", 0, 1.15),
+        Axis("height ÷ peak", 0, 1.15 if total.max() < 1.1 else 2.2),
         marks,
     )

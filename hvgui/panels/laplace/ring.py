@@ -34,7 +34,7 @@ def _geometry(params: Params) -> Plot:
     angles = np.linspace(-1, 1, 41) * min(params.sigma / np.sqrt(distance * s), np.pi)
     marks = [
         Region("noise", *circle(distance, 0, params.sigma), role=Role.MUTED, weight="thin"),
-        Curve("ring", *circle(0, 0, s), role=_RING),
+        Curve("ring", *circle(0, 0, s), role=_RING, label="radius $s$"),
         Curve(
             "tolerance",
             s * np.cos(angles),
@@ -44,15 +44,14 @@ def _geometry(params: Params) -> Plot:
             label="angles that fit",
         ),
         Points("centre", 0, 0, 0.5, "cross", role=Role.MUTED),
-        Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=0.6),
-        Text("s-label", 0, s, "radius $s$", "above", role=_RING, gap=0.6),
+        Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=1.0),
         Handle("radius", 0, s, "y", ("s",), "Drag the radius", role=_RING, only_live=True),
         Handle("observation", distance, 0, "x", ("distance",), "Drag the observation"),
     ]
     reach = max(1.05, 1.15 * s, 1.1 * params.sigma)
     x, y = (
         Axis("", -reach, max(reach, distance + params.sigma + 0.2)),
-        Axis("", -reach, 1.25 * reach),
+        Axis("", -reach, 1.05 * reach),
     )
     return Plot("ring", "$x$ is a noisy point of a ring", x, y, marks, axes=False, equal=True)
 

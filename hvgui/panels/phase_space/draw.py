@@ -91,10 +91,11 @@ def _curves_plot(params: Params, result: Result) -> Plot:
         ("marginal", result.marginal_best, marginal, Role.EXACT),
         ("profile", result.profile_best, profile, Role.APPROXIMATE),
     ):
+        lift = 0.13 if key == "marginal" else 0.32  # they may agree
         marks.append(
-            Points(f"{key}-best", best, np.interp(best, s, curve) + 0.14, 0.7, "down", role=role)
+            Points(f"{key}-best", best, np.interp(best, s, curve) + lift, 0.7, "down", role=role)
         )
-    top = 1.3
+    top = 1.45
     if flat:
         top = round_limits(0, max(1.4 / min(params.slice_a, params.slice_b), 1.3), 4)[1]
     return Plot("curves", "", s_axis(result.view), Axis("evidence", 0, top), marks)

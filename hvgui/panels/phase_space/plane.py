@@ -57,10 +57,10 @@ def _density(prior: Prior, x: float, sigma: float, view: View) -> Floats:
 
 def _ridge(x: float, view: View) -> list[Mark]:
     s = np.geomspace(max(abs(x), 1e-3) / 16, view.s_high, 90)
-    root, label_s = math.sqrt(abs(x)), 0.66 * view.s_high
+    root = math.sqrt(abs(x))
     return [
         Curve("ridge", s, x / s, role=Role.MUTED, weight="thin"),
-        Text("ridge-label", label_s, x / label_s, f"$sh = {x:g}$", gap=0.8),
+        Text("ridge-label", root, math.copysign(root, x), f"$sh = x = {x:g}$", "right", gap=1.2),
         Handle(
             "ridge-handle",
             root,

@@ -70,12 +70,12 @@ PANEL = Panel(
         Preset(
             "redundant",
             "Two redundant features",
-            _SHIFTED | {"stimulus": "redundant", "task": "localise"},
+            _SHIFTED | {"stimulus": "redundant", "task": "localise", "seed": 5},
         ),
         Preset(
             "conjunction",
             "A conjunction of features",
-            _SHIFTED | {"stimulus": "conjunction", "task": "localise"},
+            _SHIFTED | {"stimulus": "conjunction", "task": "localise", "seed": 5},
         ),
         Preset("simulation", "Check by simulation", {"simulate": True}),
     ),

@@ -57,7 +57,9 @@ def _headline(params: Params, result: Result) -> str:
             f"summing over places errs {percent(now[0], 2)} of the time",
         )
         keeping = tint(
-            Role.APPROXIMATE, f"keeping the best place, {percent(result.error_max_rule, 2)}"
+            Role.APPROXIMATE,
+            "keeping only the best place adds "
+            f"{fixed(100 * (result.error_max_rule - now[0]))} points",
         )
         return f"With {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
     if len(now) == 1:
@@ -93,8 +95,28 @@ def _errors(params: Params, result: Result) -> Plot:
     if task != "localise":
         marks += [
             Rule("chance", y=0.5, role=Role.MUTED, weight="thin", dash="dotted"),
-            Text("chance-label", 1, 0.5, "chance", size=0.75, gap=0.1, role=Role.MUTED),
+            Text(
+                "chance-label",
+                1,
+                0.5,
+                "chance, for detecting" if task == "all" else "chance",
+                size=0.75,
+                gap=0.1,
+                role=Role.MUTED,
+            ),
         ]
+    if task in ("localise", "all"):
+        guessing = 1 - 1 / np.array(result.sizes)
+        marks.append(
+            Curve(
+                "guessing",
+                result.sizes,
+                guessing,
+                role=Role.MUTED,
+                weight="thin",
+                label="chance of a wrong place",
+            )
+        )
     for index, rates in enumerate(result.rates):
         role, name = rates.search.role, rates.search.name
         sizes, errors, margins = np.reshape(rates.simulated, (-1, 3)).T
@@ -168,7 +190,7 @@ def _gain(params: Params, result: Result) -> Plot:
             role=Role.APPROXIMATE,
         ),
     ]
-    y = Axis("points of error", 0, round_limits(0, max(1.1 * gain.max(), 0.1), 4)[1])
+    y = Axis("percentage points", 0, round_limits(0, max(1.1 * gain.max(), 4), 4)[1])
     return Plot("gain", "Max rule minus sum rule", _SET_SIZE, y, marks)
 
 

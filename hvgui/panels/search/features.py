@@ -113,7 +113,7 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
     y = Axis("density", 0, 1.15 * max(peak, other_peak))
     return Plot(
         "features",
-        "One item: errors are shaded",
+        "One item: yes/no errors are shaded",
         Axis("tilt $x$", *limits),
         y,
         marks,

@@ -139,7 +139,7 @@ class Params:
         "log",
         when=lambda p: p.simulate or not _single(p),
     )
-    seed: int = declare.seed(10)  # a display that shows the asymmetry plainly
+    seed: int = declare.seed(48)  # a display that shows the asymmetry plainly
 
     @property
     def one_feature(self) -> bool:

@@ -1,8 +1,10 @@
 """Which searches to compare, and their error rates against set size."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from hvgui.base.arrays import Floats
+from hvgui.base.numerals import counted
 from hvgui.base.progress import Work, part_of
 from hvgui.figure import Role, series
 from hvgui.inference.search.displays import Exactly, Independently, Placement
@@ -20,6 +22,7 @@ TARGET, DISTRACTOR = series(0), series(1)
 _SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 _SIMULATED_SIZES = (1, 2, 4, 8, 16, 32, 64)
 _FEATURE_NAMES = {"redundant": "redundant features", "conjunction": "a conjunction"}
+_FEATURE_ROLES = {"redundant": Role.REFINED, "conjunction": Role.RIVAL}
 _TASK_NAMES = {
     "yes-no": "yes/no",
     "2afc": "2AFC",
@@ -85,7 +88,7 @@ def kind_names(params: Params) -> tuple[str, str]:
     if params.stimulus == "symbols":
         return ("A", "B") if params.odd_one == "plain" else ("B", "A")
     if params.target_sd == params.distractor_sd:
-        return "shifted", "centred"
+        return ("shifted", "centred") if params.target_mean else ("one", "its like")
     return ("wide", "narrow") if params.target_sd > params.distractor_sd else ("narrow", "wide")
 
 
@@ -93,7 +96,11 @@ def _searches(params: Params) -> list[Search]:
     items, task = items_of(params), params.plotted_task
     if params.outliers == "exactly":
         several = Search(
-            f"{params.outlier_count} outliers", items, task, TARGET, Exactly(params.outlier_count)
+            counted(min(params.outlier_count, params.set_size), "outlier"),
+            items,
+            task,
+            TARGET,
+            Exactly(params.outlier_count),
         )
         return [several, Search("one target", items, task, Role.EXACT)]
     if params.outliers == "independent":
@@ -115,9 +122,9 @@ def _searches(params: Params) -> list[Search]:
         del others[params.stimulus]
         ((name, other),) = others.items()
         return [
-            Search(_FEATURE_NAMES[params.stimulus], items, task, Role.EXACT),
-            Search("one feature", GaussianItems(items.d), task, Role.REFINED),
-            Search(_FEATURE_NAMES[name], other, task, Role.RIVAL),
+            Search(_FEATURE_NAMES[params.stimulus], items, task, _FEATURE_ROLES[params.stimulus]),
+            Search("one feature", GaussianItems(items.d), task, Role.EXACT),
+            Search(_FEATURE_NAMES[name], other, task, _FEATURE_ROLES[name]),
         ]
     if params.shows_reverse:
         first, second = kind_names(params)
@@ -150,12 +157,16 @@ def _simulated(params: Params, result: Result) -> Work[Result]:
         )
         result = _with_readouts(result, [*errors[:3].tolist(), None])
     chosen = [0] if several else range(len(result.rates))
-    jobs = [(size, index) for size in dict.fromkeys((n, *_SIMULATED_SIZES)) for index in chosen]
+    fewest = min(params.outlier_count, n) if params.outliers == "exactly" else 1
+    sizes = dict.fromkeys((n, *(max(size, fewest) for size in _SIMULATED_SIZES)))
+    jobs = [(size, index) for size in sizes for index in chosen]
     for done, (size, index) in enumerate(jobs):
         rates = list(result.rates)
         search = rates[index].search
         work = simulated_errors(search.items, search.placement, size, params.trials, params.seed)
-        errors, margins = yield from part_of(work, "Simulating trials", done, len(jobs), result)
+        errors, margins = yield from part_of(
+            work, "Simulating trials", done, len(jobs), partial(replace, result)
+        )
         task = list(TASKS).index(search.task)
         points = sorted(
             [*rates[index].simulated, (size, float(errors[task]), float(margins[task]))]

@@ -99,7 +99,7 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
                 Text(
                     f"belief-{rank}",
                     x[item],
-                    y[item] - 0.75 * room,
+                    y[item] - 0.95 * room,
                     words,
                     "below",
                     0.75,
@@ -116,5 +116,12 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
     )
     verdicts = {"localise": "", "2afc": f": {percent(present, 0)} “here”"}
     verdict = verdicts.get(search.task, f": {percent(present, 0)} “yes”")
-    extent = Axis("", -1.04, 1.04)
-    return Plot(key, name + verdict, extent, extent, marks, axes=False, equal=True)
+    return Plot(
+        key,
+        name + verdict,
+        Axis("", -1.12, 1.12),
+        Axis("", -1.22, 1.04),
+        marks,
+        axes=False,
+        equal=True,
+    )

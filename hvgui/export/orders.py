@@ -1,0 +1,128 @@
+"""An order names scenes and a destination. The window, the command line and Python all use it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hvgui.base.errors import InputError
+from hvgui.base.files import write_atomically
+from hvgui.base.progress import Progress, Work, part_of
+from hvgui.export.animation import animate, require_mp4
+from hvgui.export.formats import FORMATS, Request, render
+from hvgui.lecture import Scene, Sweep, evaluate, files
+from hvgui.lecture.motion import step_scenes, sweep_scenes
+
+MOVIES = {"gif": "GIF", "mp4": "MP4"}
+_FRAME_NUMBER = re.compile(r"(%(?:0\d)?d)")
+
+
+@dataclass(frozen=True)
+class Order:
+    """`folder_format` is set when the path is a folder, which gets a file for each scene.
+
+    An animation runs through `sweep`, or else through the panel's steps.
+    """
+
+    scenes: tuple[Scene, ...]
+    path: Path
+    folder_format: str | None = None
+    plot: str | None = None
+    size: str = "slide"
+    theme: str = "light"
+    sweep: Sweep | None = None
+    captions: bool = True
+    users_data: bool = False
+
+    def __post_init__(self) -> None:
+        known = [*FORMATS, files.ENDING[1:], *([] if self.folder_format else MOVIES)]
+        if self.format not in known:
+            endings = ", ".join(f".{name}" for name in known)
+            raise InputError(
+                f"Cannot tell the format for {self.path.name!r}. Use one of {endings}."
+            )
+        if len(self.scenes) > 1 and not self.folder_format and self.format not in ("pdf", "hvgui"):
+            raise InputError(
+                f"One {self.format} file cannot hold {len(self.scenes)} scenes. "
+                "Choose one with --scene, or write to a folder."
+            )
+        if not self.path.parent.is_dir():
+            raise InputError(
+                f"Cannot write {self.path}: the folder {self.path.parent} does not exist."
+            )
+        if self.format == "mp4":
+            require_mp4()
+
+    @property
+    def format(self) -> str:
+        return self.folder_format or self.path.suffix.lower().removeprefix(".")
+
+    @property
+    def animated(self) -> bool:
+        return self.format in MOVIES or (
+            self.format == "png" and bool(_FRAME_NUMBER.search(self.path.stem))
+        )
+
+
+def _request(order: Order, scene: Scene) -> Work[Request]:
+    outcome = yield from evaluate(scene)
+    figure = outcome.captioned if order.captions else outcome.figure
+    pinned = {f"pinned.{name}": value for name, value in outcome.pinned_readouts.items()}
+    stamp = files.stamp((scene,), order.users_data)
+    return Request(
+        figure, outcome.readouts | pinned, order.format, order.size, order.theme, order.plot, stamp
+    )
+
+
+def _animation(order: Order) -> Work[dict[Path, bytes]]:
+    (scene,), sweep = order.scenes, order.sweep
+    if sweep is None and scene.panel.timeline is None:
+        sweep = scene.sweep
+    scenes = sweep_scenes(scene, sweep) if sweep else (yield from step_scenes(scene))
+    contents = yield from animate(scenes, (yield from _request(order, scene)))
+    if order.format in MOVIES:
+        return {order.path: contents[0]}
+    before, pattern, after = _FRAME_NUMBER.split(order.path.name, maxsplit=1)
+    return {
+        order.path.with_name(f"{before}{pattern % number}{after}"): content
+        for number, content in enumerate(contents, start=1)
+    }
+
+
+def _file_name(order: Order, number: int, scene: Scene) -> str:
+    words = "-".join(re.findall(r"\w+", scene.title.lower()))[:60] or scene.panel.id
+    return f"{number:0{max(len(str(len(order.scenes))), 2)}}-{words}.{order.format}"
+
+
+def fulfil(order: Order) -> Work[dict[Path, bytes]]:
+    """The content of every file. Nothing is written, so a failure or a cancel leaves no trace."""
+    if order.animated:
+        return (yield from _animation(order))
+    if order.format == "hvgui" and not order.folder_format:
+        return {order.path: files.to_bytes(order.scenes)}
+    contents, requests = {}, []
+    for index, scene in enumerate(order.scenes):
+        request = yield from part_of(_request(order, scene), "Exporting", index, len(order.scenes))
+        requests.append(request)
+        if order.folder_format:
+            content = files.to_bytes((scene,)) if order.format == "hvgui" else render(request)
+            contents[order.path / _file_name(order, index + 1, scene)] = content
+        yield Progress("Exporting", (index + 1) / len(order.scenes))
+    if order.folder_format:
+        return contents
+    if len(requests) == 1:
+        return {order.path: render(requests[0])}
+    from hvgui.export.picture import to_handout
+
+    pages = (request.page(request.pixels_per_point) for request in requests)
+    stamp = files.stamp(order.scenes, order.users_data)
+    return {order.path: (yield from to_handout(pages, len(requests), requests[0].dpi, stamp))}
+
+
+def deliver(order: Order, contents: dict[Path, bytes]) -> None:
+    if order.folder_format:
+        try:
+            order.path.mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {order.path}: {error.strerror}.") from None
+    for path, content in contents.items():
+        write_atomically(path, content)

@@ -1,0 +1,41 @@
+"""The words around the plots: the title and headline above; the note, pin and caption below."""
+
+from hvgui.figure.frame import Canvas
+from hvgui.figure.plots import Figure
+from hvgui.figure.shapes import Box, Words
+from hvgui.figure.theme import Role
+from hvgui.figure.typeset import LINE_HEIGHT, typeset
+
+_MARGIN = 0.9
+_TITLE_SIZE, _HEADLINE_SIZE, _NOTE_SIZE, _PIN_SIZE, _CAPTION_SIZE = 0.9, 1.25, 0.72, 0.85, 1.05
+_WIDE_PAGE = 46  # ems; on a narrower page everything gets one more line
+
+
+def surround(figure: Figure, canvas: Canvas) -> tuple[dict[str, Words], Box]:
+    """The words by the name of their layer, and the area left between them."""
+    em, theme = canvas.em, canvas.theme
+    left, top, right, bottom = Box(0, 0, canvas.width, canvas.height).grown(-_MARGIN * em)
+    width, lines = right - left, 2 if canvas.width >= _WIDE_PAGE * em else 3
+    words = {}
+    if figure.title:
+        title = typeset(
+            figure.title, _TITLE_SIZE * em, theme.text(Role.EXACT), theme, bold=True, width=width
+        )
+        words[".title"] = title.at(left, top - 0.3 * em)
+        top += title.height
+    size = _HEADLINE_SIZE * em
+    headline = typeset(figure.headline, size, theme.ink, theme, width=width, lines=lines)
+    room = lines * size * LINE_HEIGHT if canvas.steady and figure.headline else headline.height
+    words[".headline"] = headline.at(left, top + room / 2 - 0.2 * em, down=0.5)
+
+    bottom += 0.3 * em
+    for key, text, ems, colour, most in (
+        (".caption", figure.caption, _CAPTION_SIZE, theme.ink, lines + 1),
+        (".note", figure.note, _NOTE_SIZE, theme.quiet, lines + 1),
+        (".pinned", figure.pinned, _PIN_SIZE, theme.ink, lines - 1),
+    ):
+        block = typeset(text, ems * em, colour, theme, width=width, lines=most)
+        words[key] = block.at(left, bottom, down=1.0)
+        height = max(block.height, most * ems * em * LINE_HEIGHT * (key == ".pinned"))
+        bottom -= height + 0.35 * em if text else 0
+    return words, Box(left, top + room + 0.6 * em if room else top, right, bottom - 0.3 * em)

@@ -1,0 +1,1 @@
+"""Preparing and giving a lecture: its state, undo, files, its dock, and presenting."""

@@ -1,0 +1,106 @@
+"""One panel as it is presented: its figure and caption, over a strip of its main controls."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from hvgui.gui.appearance import Appearance
+from hvgui.gui.controls.form import control_for
+from hvgui.gui.controls.tools import Swing
+from hvgui.gui.live_figure import LiveFigure
+from hvgui.gui.session import Session
+from hvgui.gui.transport import Transport
+from hvgui.model import kinds
+
+_CELLS, _TRANSPORT_CELLS = 8, 3
+_CELL_EMS, _ROW_EMS = 17, 3.7
+
+
+def strip_shape(width: int, appearance: Appearance) -> tuple[int, int]:
+    """Its columns and height. They are the same for every panel, so pictures can be made ahead."""
+    rows = 1 if width >= _CELLS * _CELL_EMS * appearance.em else 2
+    return _CELLS // rows, round((rows * _ROW_EMS + 0.8) * appearance.em)
+
+
+class Slide(QWidget):
+    def __init__(self, session: Session, appearance: Appearance, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session, self._appearance, self.swing = session, appearance, Swing(session, self)
+        self.view, self._strip = LiveFigure(session, appearance, slide=True), QWidget(self)
+        self.view.setParent(self)
+        self._grid = QGridLayout(self._strip)
+        self._grid.setContentsMargins(16, 4, 16, 4)
+        self._grid.setHorizontalSpacing(20)
+        self._grid.setVerticalSpacing(2)
+        self.controls = {
+            name: control_for(name, session)
+            for name, parameter in session.panel.parameters.items()
+            if isinstance(parameter.kind, kinds.Number | kinds.Choice | kinds.Flag)
+            and parameter.main
+        }
+        self.transport = Transport(session, appearance) if session.panel.timeline else None
+        self._parts: list[QWidget] = [*self.controls.values(), *filter(None, [self.transport])]
+        for part in self._parts:
+            part.setParent(self._strip)
+        self._arranged: object = None
+        session.changed.connect(self._refresh)
+        appearance.changed.connect(self.fit)
+
+    def play(self) -> None:
+        """The panel's steps, or else the swept or first main slider, back and forth."""
+        sweep, params = self.session.scene.sweep, self.session.params
+        sliders = [
+            name
+            for name, control in self.controls.items()
+            if isinstance(control.parameter.kind, kinds.Number) and control.parameter.when(params)
+        ]
+        if self.transport and not sweep:
+            self.transport.toggle()
+        elif self.swing.name:
+            self.swing.stop()
+        elif sweep or sliders:
+            self.swing.start(sweep.parameter if sweep else sliders[0])
+
+    def set_on_show(self, shown: bool) -> None:
+        self.setVisible(shown)
+        self.view.projection.set_visible(shown)
+        if not shown:
+            self.swing.stop()
+        self._refresh()
+
+    def fit(self) -> None:
+        height = strip_shape(self.width(), self._appearance)[1]
+        self.view.setGeometry(0, 0, self.width(), self.height() - height)
+        self._strip.setGeometry(0, self.height() - height, self.width(), height)
+        self.view.fit_canvas()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        params, columns = self.session.params, strip_shape(self.width(), self._appearance)[0]
+        main = [
+            each
+            for each in self.controls.values()
+            if each.parameter.when(params) and each.parameter.is_main(params)
+        ]
+        main = main[: _CELLS - (_TRANSPORT_CELLS if self.transport else 0)]
+        for control in main:
+            control.show_params(params)
+        if (main, columns) == self._arranged:
+            return
+        self._arranged = main, columns
+        for part in self._parts:
+            self._grid.removeWidget(part)
+            part.setVisible(part in main or part is self.transport)
+        for place, control in enumerate(main):
+            self._grid.addWidget(control, *divmod(place, columns), Qt.AlignmentFlag.AlignVCenter)
+        if self.transport:
+            row, column = divmod(len(main), columns)
+            row, column = (row, column) if columns - column >= _TRANSPORT_CELLS else (row + 1, 0)
+            self._grid.addWidget(self.transport, row, column, 1, columns - column)
+        for column in range(_CELLS):
+            self._grid.setColumnStretch(column, column < columns)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()

@@ -1,0 +1,69 @@
+"""A figure view wired to a session, with that session's messages and progress over its foot."""
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QVBoxLayout
+
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import Page
+from hvgui.gui.appearance import Appearance
+from hvgui.gui.notices import Message, ProgressStrip
+from hvgui.gui.projection import Projection
+from hvgui.gui.session import Session
+from hvgui.gui.view.figure_view import FigureView
+
+_SLIDE_TEXT = 1.05
+
+
+def live_canvas(
+    width: int, height: int, ratio: float, appearance: Appearance, slide: bool
+) -> Canvas:
+    em = Canvas.natural_em(width, height) * appearance.text_scale * (_SLIDE_TEXT if slide else 1)
+    return Canvas(width, height, em, appearance.theme, ratio, live=True, steady=True)
+
+
+class LiveFigure(FigureView):
+    """A `slide` also has the scene's title and caption, in larger type."""
+
+    def __init__(self, session: Session, appearance: Appearance, slide: bool = False) -> None:
+        super().__init__()
+        self._session, self._appearance, self._slide = session, appearance, slide
+        self.projection = Projection(session, self, captioned=slide)
+        self.message, self.progress = Message(appearance), ProgressStrip(self._cancel)
+        self.overlay = QVBoxLayout(self)
+        self.overlay.addStretch()
+        self.overlay.addWidget(self.message)
+        self.overlay.addWidget(self.progress)
+
+        self.gestured.connect(session.edit)
+        self.held.connect(lambda held: session.hold("figure", held))
+        self.resized.connect(self.fit_canvas)
+        self.painted.connect(session.compute.painted)
+        self.projection.page_ready.connect(self._show)
+        appearance.changed.connect(self.fit_canvas)
+        session.jumped.connect(self.let_go)
+        session.accepted.connect(self.message.hide)
+        session.progressed.connect(self.progress.show_progress)
+        session.failed.connect(self.message.problem)
+        self.fit_canvas()
+
+    def fit_canvas(self) -> None:
+        if self.page is None:
+            self.setBackgroundBrush(QColor(*self._appearance.theme.paper))
+        ratio = self.devicePixelRatioF()
+        self.projection.set_canvas(
+            live_canvas(self.width(), self.height(), ratio, self._appearance, self._slide)
+        )
+
+    def _cancel(self) -> None:
+        self._session.cancel()
+        self.message.news("Stopped. The picture shows what was finished.")
+
+    def _show(self, page: Page) -> None:
+        if not self.show_page(page):
+            self._session.compute.painted()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.fit_canvas()
+        return super().event(event)

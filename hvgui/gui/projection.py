@@ -1,0 +1,120 @@
+"""Keeping one view's picture of a session up to date, by way of the compute thread."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from hvgui.base.progress import Progress, Work, relay
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import Page, compose
+from hvgui.gui.compute import explain
+from hvgui.gui.session import Session
+from hvgui.gui.worker import Done, Report
+from hvgui.lecture import Outcome, Scene, evaluate
+
+
+@dataclass(frozen=True)
+class Shown:
+    outcome: Outcome
+    page: Page
+
+
+class Composer:
+    """Turns outcomes into pages on the compute thread, for whatever the canvas is by then."""
+
+    def __init__(self, captioned: bool, canvas: Canvas | None = None) -> None:
+        self.captioned, self.canvas, self.draft = captioned, canvas, False
+        self.last: Shown | None = None
+
+    def _show(self, outcome: Outcome) -> Shown:
+        assert self.canvas is not None
+        figure, before = outcome.captioned if self.captioned else outcome.figure, self.last
+        self.last = Shown(
+            outcome, compose(figure, self.canvas, before.page if before else None, draft=self.draft)
+        )
+        return self.last
+
+    def solve(self, scene: Scene) -> Work[Shown]:
+        def shown(step: Progress) -> Progress:
+            return step if step.partial is None else replace(step, partial=self._show(step.partial))
+
+        return self._show((yield from relay(evaluate(scene), shown)))
+
+    def recompose(self) -> Work[Shown | None]:
+        yield from ()
+        return self._show(self.last.outcome) if self.last else None
+
+
+class Projection(QObject):
+    """A hidden projection starts no work, and catches up when it is shown."""
+
+    page_ready = Signal(object)
+
+    def __init__(self, session: Session, parent: QObject, captioned: bool = False) -> None:
+        super().__init__(parent)
+        self._session, self._compute, self._composer = session, session.compute, Composer(captioned)
+        self.visible = False
+        self._asked: Scene | None = None
+        self._solve_key, self._compose_key = (
+            (session.panel.id, captioned, job) for job in ("solve", "compose")
+        )
+        session.projections.append(self)
+        session.changed.connect(self._solve)
+        session.released.connect(self._recompose)
+
+    @property
+    def settled(self) -> bool:
+        busy = self._compute.busy(self._solve_key) or self._compute.busy(self._compose_key)
+        return self._asked == self._session.scene and not busy
+
+    def set_canvas(self, canvas: Canvas) -> None:
+        if canvas != self._composer.canvas:
+            self._composer.canvas = canvas
+            self._recompose()
+            self._solve()
+
+    def set_visible(self, visible: bool) -> None:
+        appearing, self.visible = visible and not self.visible, visible
+        if appearing and self._asked == self._session.scene:
+            self._recompose()
+        self._solve()
+
+    def adopt(self, shown: Shown) -> None:
+        """Show a picture that was computed ahead."""
+        self.stop()
+        self._composer.last, self._asked = shown, shown.outcome.scene
+        self._receive(Done(shown))
+
+    def stop(self) -> None:
+        self._compute.cancel(self._solve_key)
+        self._compute.cancel(self._compose_key)
+
+    def _solve(self) -> None:
+        scene = self._session.scene
+        if self.visible and self._composer.canvas and scene != self._asked:
+            self._asked, self._composer.draft = scene, self._session.held
+            self._compute.submit(
+                self._solve_key, self._composer.solve(scene), self._receive, paced=True
+            )
+
+    def _recompose(self) -> None:
+        self._composer.draft = self._session.held
+        if self.visible and self._asked:
+            self._compute.submit(
+                self._compose_key, self._composer.recompose(), self._receive, paced=True
+            )
+
+    def _receive(self, report: Report) -> None:
+        session, solving = self._session, self._compute.busy(self._solve_key)
+        if isinstance(report, Exception):
+            if not solving:  # else the parameters at fault have been replaced already
+                session.failed.emit(explain(report))
+                session.fall_back()
+        elif shown := report.result if isinstance(report, Done) else report.partial:
+            session.shown = shown
+            self.page_ready.emit(shown.page)
+            session.shown_changed.emit()
+        if isinstance(report, Progress):
+            session.progressed.emit(report)
+        elif not solving:
+            session.progressed.emit(None)

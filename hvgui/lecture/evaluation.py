@@ -1,0 +1,95 @@
+"""From a scene to its figure: solve and draw, then add the pin and the sweep, and hide things."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from hvgui.base.cache import cached_work
+from hvgui.base.errors import InputError
+from hvgui.base.progress import Progress, Work, part_of, relay
+from hvgui.figure import Figure, literal
+from hvgui.lecture.hiding import Hideable, hideables, without
+from hvgui.lecture.pinning import pin_summary, with_ghost
+from hvgui.lecture.scene import Scene
+from hvgui.lecture.sweeps import sweep_values, with_sweep
+from hvgui.model import Panel, Timeline, with_values
+from hvgui.model.readouts import Value, readouts_of
+
+_POINTS_PER_PICTURE = 4
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scene: Scene
+    figure: Figure
+    readouts: dict[str, Value]
+    timeline: Timeline | None
+    hideables: tuple[Hideable, ...] = ()
+    pinned_readouts: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def captioned(self) -> Figure:
+        """The figure as a slide, with the scene's own words."""
+        return replace(
+            self.figure, title=literal(self.scene.title), caption=literal(self.scene.caption)
+        )
+
+
+def _solved(panel: Panel[Any, Any], params: object) -> Work[Any]:
+    solution = panel.solve(params)
+    return (yield from solution) if isinstance(solution, Generator) else solution
+
+
+@cached_work
+def _ghost(panel: Panel[Any, Any], params: object) -> Work[tuple[Figure, dict[str, Value]]]:
+    result = yield from part_of(_solved(panel, params), "Computing the pin", 0, 1)
+    return panel.draw(params, result), readouts_of(result)
+
+
+@cached_work
+def _readouts(panel: Panel[Any, Any], params: object) -> Work[dict[str, Value]]:
+    readouts = readouts_of((yield from _solved(panel, params)))
+    yield Progress("")
+    return readouts
+
+
+def _swept(scene: Scene, outcome_with: Callable[[dict[float, Value]], Outcome]) -> Work[Outcome]:
+    """Fill the sweep in, coarse to fine. Its points survive a drag of the swept parameter."""
+    assert scene.sweep is not None
+    name, values = scene.sweep.parameter, sweep_values(scene.panel, scene.sweep)
+    points: dict[float, Value] = {}
+    for index, value in enumerate(values):
+        work = _readouts(scene.panel, with_values(scene.params, **{name: value}))
+        so_far = partial(outcome_with, points) if index % _POINTS_PER_PICTURE == 0 else None
+        try:
+            readouts = yield from part_of(work, "Sweeping", index, len(values), so_far)
+        except InputError:  # a value that cannot be solved leaves a gap
+            readouts = {}
+        points[value] = readouts.get(scene.sweep.readout)
+    return outcome_with(points)
+
+
+def evaluate(scene: Scene) -> Work[Outcome]:
+    """Partial results along the way are outcomes too."""
+    panel, params = scene.panel, scene.params
+    ghost, pinned = (None, {}) if scene.pin is None else (yield from _ghost(panel, scene.pin))
+
+    def outcome(result: object, points: dict[float, Value]) -> Outcome:
+        figure, readouts = panel.draw(params, result), readouts_of(result)
+        if scene.sweep:
+            figure = with_sweep(figure, scene, points, readouts)
+        offered = hideables(figure)
+        figure = without(figure, offered, scene.hidden)
+        if ghost:
+            figure = replace(with_ghost(figure, ghost), pinned=pin_summary(scene, readouts, pinned))
+        timeline = panel.timeline(params, result) if panel.timeline else None
+        return Outcome(scene, figure, readouts, timeline, offered, pinned)
+
+    def drawn(step: Progress) -> Progress:
+        return step if step.partial is None else replace(step, partial=outcome(step.partial, {}))
+
+    result = yield from relay(_solved(panel, params), drawn)
+    if scene.sweep:
+        return (yield from _swept(scene, partial(outcome, result)))
+    return outcome(result, {})

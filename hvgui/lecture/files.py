@@ -1,0 +1,119 @@
+"""The `.hvgui` file, and the copy of it that an exported picture carries."""
+
+import base64
+import binascii
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from hvgui.base.errors import InputError
+from hvgui.base.files import read_at_most, write_atomically
+from hvgui.data import Table
+from hvgui.data.delimited import decode
+from hvgui.lecture.records import Assets, Reader, entry_record, expect, table_id, table_record
+from hvgui.lecture.scene import Lecture
+
+ENDING, PICTURE_ENDINGS = ".hvgui", (".png", ".svg", ".pdf")
+FORMAT, VERSION = "hvgui lecture", 1
+MOST_BYTES, MOST_SCENES = 200 * 10**6, 1000
+_STAMP = re.compile(rb"hvgui-scenes:([A-Za-z0-9_=-]+);")
+
+
+def holds_scenes(path: Path) -> bool:
+    return path.suffix.lower() in (ENDING, *PICTURE_ENDINGS)
+
+
+def asset_text(asset: Any) -> str:
+    return json.dumps(
+        table_record(asset) if isinstance(asset, Table) else asset, ensure_ascii=False
+    )
+
+
+def check_length(lecture: Lecture) -> None:
+    if len(lecture) > MOST_SCENES:
+        raise InputError(f"A lecture holds at most {MOST_SCENES:,} scenes, not {len(lecture):,}.")
+
+
+def to_bytes(lecture: Lecture, users_data: bool = True) -> bytes:
+    """Indented JSON, with each table on one line. It is within the limits that `parse` enforces."""
+    check_length(lecture)
+    assets: Assets = {}
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "scenes": [entry_record(entry, assets) for entry in lecture],
+    }
+    lines = ",".join(
+        f"\n    {json.dumps(key)}: {asset_text(asset)}"
+        for key, asset in assets.items()
+        if users_data or (isinstance(asset, Table) and asset.built_in)
+    )
+    head = json.dumps(document, indent=2, ensure_ascii=False).removesuffix("\n}")
+    # Half of a surrogate pair cannot be UTF-8, but its backslash form is valid JSON.
+    content = f'{head},\n  "assets": {{{lines}\n  }}\n}}\n'.encode(errors="backslashreplace")
+    if len(content) > MOST_BYTES:
+        raise InputError(
+            f"With its tables this lecture is larger than the limit of {MOST_BYTES // 10**6} MB."
+        )
+    return content
+
+
+def parse(text: str, name: str, at_hand: Iterable[Table] = ()) -> Lecture:
+    """A scene that cannot be read becomes a `BadScene`; only a fault of the whole is an error."""
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name} is damaged, or is no lecture: {error.msg} at line {error.lineno}."
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"{name} is damaged: it nests too deeply, or has an absurd number."
+        ) from None
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise InputError(f"{name} is not an hvgui lecture.")
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise InputError(f"{name} is damaged: it has no format version.")
+    if version > VERSION:
+        raise InputError(
+            f"{name} is in format {version}, and this hvgui reads up to {VERSION}. "
+            "Get a newer hvgui."
+        )
+    records = expect(document.get("scenes"), list, f'{name} is damaged: "scenes"')
+    if len(records) > MOST_SCENES:
+        raise InputError(f"{name} has {len(records):,} scenes; the limit is {MOST_SCENES:,}.")
+    assets = expect(document.get("assets", {}), dict, f'{name} is damaged: "assets"')
+    return tuple(map(Reader(assets, {table_id(table): table for table in at_hand}).entry, records))
+
+
+def stamp(lecture: Lecture, users_data: bool) -> str:
+    """The scenes as one word, for a picture's metadata."""
+    return f"hvgui-scenes:{base64.urlsafe_b64encode(to_bytes(lecture, users_data)).decode()};"
+
+
+def _unstamped(content: bytes, name: str) -> bytes:
+    found = _STAMP.search(content)
+    if not found:
+        raise InputError(f"{name} carries no scene. Only pictures exported by hvgui do.")
+    try:
+        return base64.urlsafe_b64decode(found[1])
+    except binascii.Error:
+        raise InputError(f"The scene in {name} is damaged.") from None
+
+
+def open_lecture(path: Path, at_hand: Iterable[Table] = ()) -> Lecture:
+    """The scenes of a lecture file, or of an exported picture."""
+    content = read_at_most(path, MOST_BYTES)
+    if path.suffix.lower() in PICTURE_ENDINGS:
+        content = _unstamped(content, path.name)
+    text = decode(content)
+    if text is None:
+        raise InputError(f"{path.name} is damaged, or is no lecture: it is not text.")
+    return parse(text, path.name, at_hand)
+
+
+def save_lecture(path: Path, lecture: Lecture) -> None:
+    write_atomically(path, to_bytes(lecture))
