@@ -22,7 +22,7 @@ def surround(figure: Figure, canvas: Canvas) -> tuple[dict[str, Words], Box]:
             figure.title, _TITLE_SIZE * em, theme.text(Role.EXACT), theme, bold=True, width=width
         )
         words[".title"] = title.at(left, top - 0.3 * em)
-        top += title.height
+        top += title.height + 0.15 * em
     size = _HEADLINE_SIZE * em
     headline = typeset(figure.headline, size, theme.ink, theme, width=width, lines=lines)
     room = lines * size * LINE_HEIGHT if canvas.steady and figure.headline else headline.height

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from hvgui.gui.appearance import Appearance
@@ -121,6 +121,11 @@ class Stage(QMainWindow):
         candidates = (self.docks[self.current].panel, *PANELS)
         self.bring_up(next(panel.id for panel in candidates if panel.adopt))
         return self.pane()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # a tab raised before its bar exists does not stay in front
+            self.layout().activate()  # type: ignore[union-attr]
+            self.docks[self.current].raise_()
 
     def _make_current(self, panel_id: str) -> None:
         if panel_id != self.current:

@@ -79,7 +79,7 @@ class Window(QMainWindow):
 
     def offer_introduction(self) -> None:
         """Once, on the first launch."""
-        if self._settings.contains("offered"):
+        if self._settings.contains("offered") or self.workspace.lecture:
             return
         self._settings.setValue("offered", True)
         bar = QToolBar("Welcome", self, movable=False)

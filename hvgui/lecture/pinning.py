@@ -48,7 +48,7 @@ def _setting(scene: Scene, name: str) -> str:
         value = {True: "on", False: "off", None: "unset"}[value]
     else:
         value = f"{value:g}"
-    return f"{parameter.label} = {literal(value)}"
+    return f"{parameter.label[0].lower()}{parameter.label[1:]} = {literal(value)}"
 
 
 def pin_summary(scene: Scene, now: dict[str, Value], before: dict[str, Value]) -> str:

@@ -60,6 +60,8 @@ class Autosave(QObject):
         if found:
             self._workspace.resume(found.desk)
             self._document.resume(found.path, found.unsaved)
+            if found.desk.lecture:
+                self._document.opened.emit()
             self._document.succeeded.emit("hvgui did not close properly. This is where you were.")
 
     def schedule(self) -> None:

@@ -89,7 +89,7 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         Curve("integrand", z, y, role=Role.EXACT, weight="bold", label="exact"),
         *_gaussians("laplace", fits, log_top, role, "Laplace"),
     ]
-    if len(fits) == 1 and params.integrand != "ring" and not params.whole:
+    if len(fits) == 1 and params.integrand != "ring" and not (params.whole or params.correction):
         marks += _height_and_width(fits[0], log_top, role)
     total = sum((np.exp(fit.log_value(z) - log_top) for fit in fits), np.zeros_like(z))
     if len(fits) > 1 and np.interp(0, z, total) > 0.2:

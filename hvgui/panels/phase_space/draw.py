@@ -86,7 +86,7 @@ def _curves_plot(params: Params, result: Result) -> Plot:
     ]
     for _, name, role in SLICES:
         place = getattr(params, name)
-        marks.append(Points(f"{name}-area", place, np.interp(place, s, marginal), role=role))
+        marks.append(Points(f"{name}-area", place, np.interp(place, s, marginal), role=Role.EXACT))
     for key, best, curve, role in (
         ("marginal", result.marginal_best, marginal, Role.EXACT),
         ("profile", result.profile_best, profile, Role.APPROXIMATE),
@@ -139,7 +139,7 @@ def _slice_plots(params: Params, result: Result) -> list[Plot]:
                 1.03 * height,
                 f"area {significant(area)}",
                 gap=0.1,
-                role=Role.EXACT,
+                role=role,
                 bold=True,
             ),
         ]

@@ -60,7 +60,7 @@ def _ridge(x: float, view: View) -> list[Mark]:
     root = math.sqrt(abs(x))
     return [
         Curve("ridge", s, x / s, role=Role.MUTED, weight="thin"),
-        Text("ridge-label", root, math.copysign(root, x), f"$sh = x = {x:g}$", "right", gap=1.2),
+        Text("ridge-label", root, math.copysign(1.45 * root, x), f"$sh = {x:g}$", "right", gap=0.2),
         Handle(
             "ridge-handle",
             root,
