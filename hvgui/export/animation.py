@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 from importlib.util import find_spec
+from itertools import chain
 
 from PIL import Image
 
@@ -13,6 +14,7 @@ from hvgui.base.progress import Progress, Work, part_of
 from hvgui.export.formats import Request
 from hvgui.figure import Axis, Figure
 from hvgui.figure.page import Page, compose
+from hvgui.figure.theme import THEMES, Role, Theme
 from hvgui.lecture import Scene, evaluate
 from hvgui.lecture.motion import FRAMES_PER_SECOND
 
@@ -70,7 +72,7 @@ def _pictures(scenes: Sequence[Scene], request: Request) -> Work[list[Image.Imag
     return pictures
 
 
-def _gif(pictures: list[Image.Image]) -> bytes:
+def _gif(pictures: list[Image.Image], theme: Theme) -> bytes:
     # One palette and no dither: far smaller and faster, and flat colours do not shimmer.
     samples, (width, height) = (
         [*pictures[:: max(len(pictures) // 4, 1)], pictures[-1]],
@@ -79,10 +81,18 @@ def _gif(pictures: list[Image.Image]) -> bytes:
     sheet = Image.new("RGB", (width, height * len(samples)))
     for row, picture in enumerate(samples):
         sheet.paste(picture, (0, row * height))
-    palette = sheet.quantize(256, Image.Quantize.MEDIANCUT)
+    # Thin lines and words are too few pixels to win a place, so their colours are added.
+    own = {theme.ink, *map(theme.stroke, Role), *map(theme.text, Role)}
+    palette = sheet.quantize(256 - len(own), Image.Quantize.MEDIANCUT)
+    common = (palette.getpalette() or [])[: 3 * (256 - len(own))]
+    palette.putpalette(colours := [*common, *chain.from_iterable(sorted(own))])
     first, *rest = (
         picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures
     )
+    paper = 3 * first.tobytes()[0]  # Pillow's look-up is coarse, and would tint the background
+    colours[paper : paper + 3] = theme.paper
+    for frame in (first, *rest):
+        frame.putpalette(colours)
     durations = [round(1000 / FRAMES_PER_SECOND, -1)] * len(rest) + [_LAST_FRAME_MS]
     out = io.BytesIO()
     first.save(
@@ -110,7 +120,9 @@ def animate(scenes: Sequence[Scene], request: Request) -> Work[list[bytes]]:
     pictures = yield from _pictures(scenes, request)
     yield Progress("Encoding")
     if request.format != "png":
-        return [{"gif": _gif, "mp4": _mp4}[request.format](pictures)]
+        return [
+            _gif(pictures, THEMES[request.theme]) if request.format == "gif" else _mp4(pictures)
+        ]
     files = []
     for picture in pictures:
         picture.save(out := io.BytesIO(), "PNG")

@@ -12,18 +12,21 @@ from hvgui.gui.projection import Projection
 from hvgui.gui.session import Session
 from hvgui.gui.view.figure_view import FigureView
 
-_SLIDE_TEXT = 1.05
+_SLIDE_EMS = (52, 38)  # across and down: room for a caption, and plots still worth seeing
 
 
 def live_canvas(
     width: int, height: int, ratio: float, appearance: Appearance, slide: bool
 ) -> Canvas:
-    em = Canvas.natural_em(width, height) * appearance.text_scale * (_SLIDE_TEXT if slide else 1)
+    em = Canvas.natural_em(width, height)
+    if slide:
+        em = min(width / _SLIDE_EMS[0], height / _SLIDE_EMS[1])
+    em *= appearance.text_scale
     return Canvas(width, height, em, appearance.theme, ratio, live=True, steady=True)
 
 
 class LiveFigure(FigureView):
-    """A `slide` also has the scene's title and caption, in larger type."""
+    """A `slide` also has the scene's title and caption."""
 
     def __init__(self, session: Session, appearance: Appearance, slide: bool = False) -> None:
         super().__init__()

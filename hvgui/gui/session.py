@@ -81,8 +81,10 @@ class Session(QObject):
         return self.change(how)
 
     def load_preset(self, name: str) -> None:
+        """The pin and the sweep stay, to compare presets by. Another scene's words do not."""
         self.preset = name
-        self.jump(lambda _: self.panel.preset(name))
+        self.jumped.emit()
+        self.restage(params=self.panel.preset(name), hidden=frozenset(), title="", caption="")
 
     def show_scene(self, scene: Scene) -> None:
         """The menu of presets moves to the one that the scene is most like."""

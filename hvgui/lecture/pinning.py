@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from hvgui.base.numerals import readout_text
+from hvgui.base.numerals import readout_text, signed
 from hvgui.data import Table
 from hvgui.figure import Bars, Curve, Figure, Plot, Region, Role, literal
 from hvgui.lecture.scene import HEADLINE, Scene
@@ -43,11 +43,13 @@ def _setting(scene: Scene, name: str) -> str:
     elif isinstance(value, Table):
         value = value.name
     elif isinstance(value, tuple):
-        value = ", ".join(f"{item:.4g}" if isinstance(item, float) else item for item in value)
+        value = ", ".join(
+            signed(f"{item:.4g}") if isinstance(item, float) else item for item in value
+        )
     elif isinstance(value, bool | None):
         value = {True: "on", False: "off", None: "unset"}[value]
     else:
-        value = f"{value:g}"
+        value = signed(f"{value:g}")
     return f"{parameter.label[0].lower()}{parameter.label[1:]} = {literal(value)}"
 
 

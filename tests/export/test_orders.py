@@ -67,6 +67,7 @@ def test_steps_become_a_gif_that_moves(folder):
     assert command_line("export em --preset k-means -o em.gif") == 0
     with Image.open(folder / "em.gif") as movie:
         first = np.asarray(movie.convert("L"), float)
+        assert first[0, 0] == 255
         movie.seek(movie.n_frames - 1)
         assert (movie.size, movie.n_frames > 40) == ((1280, 720), True)
         assert np.abs(np.asarray(movie.convert("L")) - first).mean() > 2

@@ -55,9 +55,7 @@ def test_every_shipped_scene_makes_a_clean_slide(scene):
     assert scene.caption
     assert scene.hidden - {"headline"} <= {item.key for item in outcome.hideables}
     for width, height in ((1024, 661), (1920, 1022)):
-        canvas = Canvas(
-            width, height, 1.05 * Canvas.natural_em(width, height), live=True, steady=True
-        )
+        canvas = Canvas(width, height, height / 38, live=True, steady=True)
         assert faults(compose(outcome.captioned, canvas, draft=True)) == []
     assert faults(Request(outcome.captioned, {}).page()) == []
 

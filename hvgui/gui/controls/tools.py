@@ -1,6 +1,7 @@
 """Pin, hide and sweep: the ways to see the evidence change, for any panel."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QObject, QPoint, Qt, QTimer
@@ -34,7 +35,13 @@ class Swing(QObject):
     def start(self, name: str) -> None:
         self.name, self._value = name, getattr(self._session.params, name)
         self._kind = sweepable(self._session.panel)[name]
-        self._phase = math.acos(1 - 2 * self._kind.fraction(self._value))
+        sweep = self._session.scene.sweep
+        if sweep and sweep.parameter == name:  # stay on its plot
+            low, high = sorted((sweep.low, sweep.high))
+            self._kind = replace(self._kind, low=low, high=high)
+        self._phase = math.acos(
+            1 - 2 * min(self._kind.fraction(self._kind.nearest(self._value)), 1)
+        )
         self._session.hold("swing", True)
         self._clock.start()
         self._timer.start()

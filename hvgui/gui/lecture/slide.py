@@ -13,13 +13,18 @@ from hvgui.gui.transport import Transport
 from hvgui.model import kinds
 
 _CELLS, _TRANSPORT_CELLS = 8, 3
-_CELL_EMS, _ROW_EMS = 17, 3.7
+_CELL_EMS, _ROW_EMS = 14.9, 3.7
+
+
+def _strip_em(width: int, appearance: Appearance) -> int:
+    return max(appearance.em, round(appearance.text_scale * width / 120))
 
 
 def strip_shape(width: int, appearance: Appearance) -> tuple[int, int]:
     """Its columns and height. They are the same for every panel, so pictures can be made ahead."""
-    rows = 1 if width >= _CELLS * _CELL_EMS * appearance.em else 2
-    return _CELLS // rows, round((rows * _ROW_EMS + 0.8) * appearance.em)
+    em = _strip_em(width, appearance)
+    rows = 1 if width >= _CELLS * _CELL_EMS * em else 2
+    return _CELLS // rows, round((rows * _ROW_EMS + 0.8) * em)
 
 
 class Slide(QWidget):
@@ -72,6 +77,9 @@ class Slide(QWidget):
         height = strip_shape(self.width(), self._appearance)[1]
         self.view.setGeometry(0, 0, self.width(), self.height() - height)
         self._strip.setGeometry(0, self.height() - height, self.width(), height)
+        sheet = f"* {{ font-size: {_strip_em(self.width(), self._appearance)}px; }}"
+        if sheet != self._strip.styleSheet():
+            self._strip.setStyleSheet(sheet)
         self.view.fit_canvas()
         self._refresh()
 
@@ -99,8 +107,9 @@ class Slide(QWidget):
             row, column = divmod(len(main), columns)
             row, column = (row, column) if columns - column >= _TRANSPORT_CELLS else (row + 1, 0)
             self._grid.addWidget(self.transport, row, column, 1, columns - column)
+        used = columns if self.transport else min(max(len(main), 6), columns)
         for column in range(_CELLS):
-            self._grid.setColumnStretch(column, column < columns)
+            self._grid.setColumnStretch(column, column < used)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()

@@ -144,7 +144,15 @@ def _areas(params: Params, result: Result) -> Plot:
         marks.append(Bars(key, place, height, 0.6, role=role))
         if place:
             marks.append(
-                Text(f"{key}-value", place, max(height, 0), words, size=0.8, gap=0.1, role=role)
+                Text(
+                    f"{key}-value",
+                    place,
+                    max(height, 1.0 if height > 0.85 else 0),
+                    words,
+                    size=0.8,
+                    gap=0.1,
+                    role=role,
+                )
             )
     ticks = tuple((float(place), estimate.name) for place, estimate in enumerate(estimates))
     x = Axis("", -0.55, len(estimates) - 0.45, ticks=ticks)

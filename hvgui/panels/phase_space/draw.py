@@ -84,7 +84,7 @@ def _curves_plot(params: Params, result: Result) -> Plot:
         Curve("marginal", s, marginal, role=Role.EXACT, label="integrate over $h$ (marginal)"),
         Curve("profile", s, profile, role=Role.APPROXIMATE, label="maximise over $h$ (profile)"),
     ]
-    for _, name, role in SLICES:
+    for _, name, _ in SLICES:
         place = getattr(params, name)
         marks.append(Points(f"{name}-area", place, np.interp(place, s, marginal), role=Role.EXACT))
     for key, best, curve, role in (
