@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from hvgui.base.files import resource
 from hvgui.gui.startup import Opening
 from hvgui.gui.window import Window
+from hvgui.lecture import Scene
 
 _COLLECT_EVERY_MS = 1000
 
@@ -31,7 +32,9 @@ def prepare(application: QApplication) -> None:
 
 def _begin(window: Window, opening: Opening) -> None:
     def carry_on() -> None:
-        if opening.scene:
+        if opening.scene and opening.scene == Scene.of(opening.scene.panel.id):
+            window.stage.bring_up(opening.scene.panel.id)  # a bare name keeps what was recovered
+        elif opening.scene:
             window.workspace.show(opening.scene)
         if opening.present:
             window.present()

@@ -58,6 +58,7 @@ class Transport(QWidget):
         self.scrubber.nudged.connect(self.step)
         self.scrubber.held.connect(lambda held: session.hold("scrubber", held))
         session.jumped.connect(self.pause)
+        session.jumped.connect(lambda: self.scrubber.setSliderDown(False))
         session.failed.connect(self.pause)
         session.shown_changed.connect(self._refresh)
 

@@ -104,6 +104,9 @@ class Window(QMainWindow):
     def toggle_full_screen(self) -> None:
         dock = self.stage.docks[self.stage.current]
         target = dock if dock.isFloating() else self
+        if target is dock and not dock.isFullScreen():
+            dock.setWindowFlags(Qt.WindowType.Window)  # window managers keep tool windows small
+            dock.show()
         target.setWindowState(target.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def reset_layout(self) -> None:

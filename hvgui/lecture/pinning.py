@@ -49,7 +49,7 @@ def _setting(scene: Scene, name: str) -> str:
     elif isinstance(value, bool | None):
         value = {True: "on", False: "off", None: "unset"}[value]
     else:
-        value = signed(f"{value:g}")
+        value = signed(f"{value:.4g}" if isinstance(value, float) else str(value))
     return f"{parameter.label[0].lower()}{parameter.label[1:]} = {literal(value)}"
 
 

@@ -16,6 +16,7 @@ from hvgui.gui.export_dialog import ExportDialog
 from hvgui.gui.lecture.document import INTRODUCTION
 from hvgui.lecture import Scene
 from hvgui.lecture.files import open_lecture
+from hvgui.lecture.recovery import recover
 from tests import driving
 from tests.driving import drop, run_events, settle, show_panel, wait_until
 
@@ -317,3 +318,46 @@ def test_an_animation_exports_while_the_window_draws(window, tmp_path):
     assert pane.transfer_progress.isVisible()
     wait_until((tmp_path / "steps.gif").exists, seconds=120)
     assert (tmp_path / "steps.gif").read_bytes().startswith(b"GIF")
+
+
+def test_saving_at_the_prompt_before_reopening_the_same_file_loses_nothing(window, tmp_path):
+    window.workspace.add()
+    window.document.save_to(tmp_path / "talk.hvgui")
+    window.workspace.duplicate()
+    window.document.open(tmp_path / "talk.hvgui")
+    answer(window, QMessageBox.StandardButton.Save)
+    assert len(window.workspace.lecture) == len(open_lecture(tmp_path / "talk.hvgui")) == 2
+
+
+def test_typing_and_dragging_do_not_carry_into_the_next_scene(hall):
+    key(KEY.Key_PageDown)
+    controls = settle(hall.presenter.slide).controls
+    field, slider = controls["x"].field, controls["sigma"].slider
+    field.setFocus()
+    QTest.keyClicks(field, "1")
+    driving.press(slider, slider.place_of(0.1))
+    key(KEY.Key_PageDown)
+    driving.move(slider, slider.place_of(0.2))
+    assert (hall.workspace.session.scene, field.text()) == (hall.workspace.lecture[2], "10")
+
+
+def test_changes_are_kept_while_a_parameter_plays(window, tmp_path):
+    pane = show_panel(window, "phase-space")
+    wait_until(lambda: not window.autosave.pending)
+    pane.sidebar.tools.swing.start("sigma")
+    pane.session.set(x=8)
+    wait_until(
+        lambda: (found := recover(tmp_path / "window-1")) and found.desk.scenes[0].params.x == 8
+    )
+    assert pane.session.held
+
+
+def test_clicking_the_current_scene_returns_to_its_panel(open_window):
+    window = open_window(1600, 900)
+    window.workspace.add()
+    show_panel(window, "laplace")
+    scenes = window.editor.scenes
+    QTest.mouseClick(
+        scenes.viewport(), driving.LEFT, pos=scenes.visualItemRect(scenes.item(0)).center()
+    )
+    assert window.stage.current == "phase-space"

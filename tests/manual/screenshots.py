@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
+from hvgui.gui.lecture.document import INTRODUCTION
 from hvgui.panels import PANELS
 from tests import driving
 
@@ -19,6 +20,13 @@ def photograph(window, panel_id, preset, path):
     driving.run_events(250)
     driving.wait_until(lambda: not window.compute.busy())  # the notes
     assert window.grab().save(str(path))
+
+
+def wait_for_thumbnails(window):
+    scenes, count = window.editor.scenes, -1
+    while len(scenes.thumbnails) > count:
+        count = len(scenes.thumbnails)
+        driving.run_events(1000)
 
 
 def main():
@@ -37,7 +45,9 @@ def main():
                     window, panel.id, preset.name, arguments.all / f"{panel.id}-{preset.name}.png"
                 )
     else:
-        photograph(window, "gbr", "same-image", _README_PICTURE)
+        window.document.open(INTRODUCTION)
+        wait_for_thumbnails(window)
+        photograph(window, "gbr", None, _README_PICTURE)
     window.close()
 
 

@@ -136,10 +136,12 @@ class Tools(QWidget):
         session = self._session
         menu.addAction("Play back and forth", partial(self.swing.start, name))
         menu.addSeparator()
+        now = session.shown.outcome.readouts if session.shown else {}
         for readout, declared in declared_readouts(session.panel.result).items():
+            remark = " (no value now)" if now.get(readout) is None else ""
             sweep = Sweep.checked(session.panel, name, None, readout)
             menu.addAction(
-                f"Plot: {to_plain(declared.label)}", partial(session.restage, sweep=sweep)
+                f"Plot: {to_plain(declared.label)}{remark}", partial(session.restage, sweep=sweep)
             )
 
     def _add_endings(self, menu: QMenu) -> None:

@@ -23,9 +23,19 @@ class Control(QWidget):
         self.column.setSpacing(1)
         self.setToolTip(f"{self.parameter.help}\nIn scripts: {name}")
         self.build()
+        session.jumped.connect(self._let_go)
         for widget in self.inputs:
             widget.setAccessibleName(to_plain(self.parameter.label))
             widget.setAccessibleDescription(self.parameter.help)
+
+    def _let_go(self) -> None:
+        """A half-typed value or a drag under way must not carry over into another scene."""
+        for widget in self.inputs:
+            if isinstance(widget, Field) and widget.isModified():
+                widget.setModified(False)
+                self.show_params(self.session.params)
+            elif isinstance(widget, Slider):
+                widget.setSliderDown(False)
 
     def build(self) -> None:
         raise NotImplementedError

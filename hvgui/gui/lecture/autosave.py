@@ -1,8 +1,9 @@
 """Saving the working state as it changes, and bringing it back after a kill."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, Qt, QTimer
 
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Work
@@ -12,7 +13,7 @@ from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.worker import Report
 from hvgui.lecture import recovery
 
-_DELAY_MS = 150
+_DELAY_MS, _DELAY_WHILE_MOVING_MS = 150, 1000
 _MOST_WINDOWS = 8
 
 
@@ -29,10 +30,12 @@ class Autosave(QObject):
         self._workspace, self._document, self._compute = workspace, document, compute
         self._folder = self._claim(home)
         self._complained = False
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._store)
         workspace.recorded.connect(self.schedule)
         document.changed.connect(self.schedule)
+        for session in workspace.sessions.values():
+            session.changed.connect(partial(self.schedule, _DELAY_WHILE_MOVING_MS))
 
     @property
     def pending(self) -> bool:
@@ -64,9 +67,9 @@ class Autosave(QObject):
                 self._document.opened.emit()
             self._document.succeeded.emit("hvgui did not close properly. This is where you were.")
 
-    def schedule(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+    def schedule(self, within_ms: int = _DELAY_MS) -> None:
+        if not 0 <= self._timer.remainingTime() <= within_ms:
+            self._timer.start(within_ms)
 
     def finish(self) -> None:
         """After a proper quit there is nothing to bring back. Stop the compute thread first."""

@@ -63,10 +63,13 @@ class Document(QObject):
 
     def take(self, lecture: Lecture, path: Path, index: int = 0, then: Then = lambda: None) -> None:
         """A picture's one scene is simply shown. Anything else becomes the lecture."""
-        is_picture = path.suffix.lower() != files.ENDING
+        is_picture, was_unsaved = path.suffix.lower() != files.ENDING, self.unsaved
 
         def begin() -> None:
-            self._begin(lecture, None if is_picture else path.resolve(), index)
+            # Answering "Save" to the prompt may have just rewritten this very file.
+            just_saved = was_unsaved and not self.unsaved and path.resolve() == self.path
+            fresh = self._workspace.lecture if just_saved else lecture
+            self._begin(fresh, None if is_picture else path.resolve(), index)
             then()
 
         if not is_picture or len(lecture) != 1:

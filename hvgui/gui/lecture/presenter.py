@@ -138,7 +138,7 @@ class Presenter(QWidget):
 
     def _job(self, event: QKeyEvent) -> Callable[[], object] | None:
         key, workspace = Qt.Key, self._workspace
-        typing = isinstance(QApplication.focusWidget(), QLineEdit)
+        typing = isinstance(focus := QApplication.focusWidget(), QLineEdit) and focus.isModified()
         jobs: dict[int, Callable[[], object]] = {
             key.Key_PageDown: partial(self._walk, 1),
             key.Key_PageUp: partial(self._walk, -1),

@@ -44,6 +44,7 @@ class SceneList(QListWidget):
         self._later = QTimer(self, singleShot=True, interval=30)
         self._later.timeout.connect(self._draw_next)
         self.currentRowChanged.connect(self._chosen)
+        self.itemClicked.connect(self._bring_up)
         self.itemDoubleClicked.connect(workspace.back_to_saved)
         self.verticalScrollBar().valueChanged.connect(lambda: self._later.start())
         workspace.lecture_changed.connect(self._refresh)
@@ -60,6 +61,11 @@ class SceneList(QListWidget):
         # A list with no current row takes the first on gaining focus, which is no choice.
         if row != self._workspace.index and self._workspace.index is not None:
             self._workspace.go_to(row)
+
+    def _bring_up(self) -> None:
+        """A click on the current scene returns to its panel, and keeps any edits there."""
+        if isinstance(entry := self._workspace.entry, Scene):
+            self._workspace.panel_wanted.emit(entry.panel.id)
 
     def _refresh(self) -> None:
         lecture, index = self._workspace.lecture, self._workspace.index
