@@ -56,6 +56,8 @@ def _objects(params: Params, result: Result) -> Figure:
         f"{_odds(params, result)}."
     )
     note = f"{_conditions(params)} Each region holds 95% of the lights that fit."
+    if params.lights > 1:
+        note += " The regions are for the first image; every image multiplies the odds."
     return Figure(
         headline,
         plots,

@@ -181,6 +181,7 @@ def _errors(params: Params, result: Result) -> Plot:
         marks: list[Mark] = [
             Curve("exact", alphas, np.exp(curves["log_exact"]), role=Role.EXACT, label="exact"),
             Curve("slope", alphas, slope, role=Role.APPROXIMATE, label="a Gaussian's slope"),
+            Points("now", params.alpha, area, role=Role.EXACT),
             *_alpha_handle(params.alpha, area),
         ]
         return Plot("errors", "The area against $α$", _ALPHA, Axis("$F$", 0.03, 8, log=True), marks)

@@ -217,13 +217,18 @@ def draw(params: Params, result: Result) -> Figure:
         plots.append(stimulus_plot("second-display", params, result.rates[1].search))
     elif search.task == "2afc":
         plots.append(stimulus_plot("second-display", params, search, other_interval=True))
-    displays = f"{plots[0].key} {plots[-1].key}"
-    widths = (1, 1, 1.55) if plots[1:] else (1, 1, 2.1)
+    displays = [plot.key for plot in plots]
     plots += [features_plot(params), _errors(params, result)]
+    widths: tuple[float, ...] = (1, 1, 1.55)
     if result.max_rule is not None:
         plots.append(_gain(params, result))
-    rows = (f"{displays} errors", f"features features {plots[-1].key}")
-    heights = (1.2, 1) if params.one_feature else (1, 1.1)
+    rows = (f"{displays[0]} {displays[-1]} errors", f"features features {plots[-1].key}")
+    heights = (1.2, 1.0)
+    # With one display, the full height goes to it, unless there are many curves to tell apart.
+    if len(plots) == 3 and len(result.rates) <= 2:
+        rows, widths, heights = ("display features", "display errors"), (1, 1.2), (1.0, 1.25)
+    elif len(displays) == 1:
+        widths = (1, 1, 2.1)
     simulated = ("With several outliers the error rates are simulated.",) * (
         params.outliers != "one"
     )
