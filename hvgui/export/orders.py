@@ -67,7 +67,8 @@ def _request(order: Order, scene: Scene) -> Work[Request]:
     outcome = yield from evaluate(scene)
     figure = outcome.captioned if order.captions else outcome.figure
     pinned = {f"pinned.{name}": value for name, value in outcome.pinned_readouts.items()}
-    stamp = files.stamp((scene,), order.users_data)
+    carries_scene = f".{order.format}" in files.PICTURE_ENDINGS and not order.animated
+    stamp = files.stamp((scene,), order.users_data) if carries_scene else ""
     return Request(
         figure, outcome.readouts | pinned, order.format, order.size, order.theme, order.plot, stamp
     )

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from hvgui.data import Table
 from hvgui.export import FORMATS, MOVIES, SIZES, Order, Request
 from hvgui.figure.markup import to_plain
 from hvgui.figure.theme import THEMES
@@ -112,12 +111,7 @@ class ExportDialog(QDialog):
         side.addLayout(form)
         side.addWidget(self._measures)
         side.addWidget(self.with_data)
-        self.with_data.setVisible(
-            any(
-                isinstance(value, Table) and not value.built_in
-                for value in vars(outcome.scene.params).values()
-            )
-        )
+        self.with_data.setVisible(any(not table.built_in for table in outcome.scene.tables))
         side.addStretch()
         for button in (self.save, self.copy, cancel):
             side.addWidget(button)

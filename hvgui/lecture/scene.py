@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from hvgui.base.errors import InputError, unknown_name
+from hvgui.data import Table
 from hvgui.model import Panel, with_values
 from hvgui.model.kinds import Number, Seed
 from hvgui.model.readouts import declared_readouts
@@ -77,6 +78,13 @@ class Scene:
         if data is not None:
             params = self.panel.with_table(params, data)
         return replace(self, params=with_values(params, **values))
+
+    @property
+    def tables(self) -> list[Table]:
+        """Those of its parameters and of its pin."""
+        states = (self.params, self.pin) if self.pin else (self.params,)
+        values = (value for state in states for value in vars(state).values())
+        return [value for value in values if isinstance(value, Table)]
 
     def with_values(self, **values: object) -> "Scene":
         return self.adjusted(None, None, values)

@@ -55,12 +55,7 @@ class Workspace(QObject):
     @property
     def tables(self) -> list[Table]:
         scenes = [entry for entry in (*self.desk.scenes, *self.lecture) if isinstance(entry, Scene)]
-        return [
-            value
-            for scene in scenes
-            for value in vars(scene.params).values()
-            if isinstance(value, Table)
-        ]
+        return [table for scene in scenes for table in scene.tables]
 
     def go_to(self, index: int) -> None:
         """Show a scene of the lecture, as it was saved."""
