@@ -44,7 +44,7 @@ class Run:
     ) -> None:
         """Write the figure, one plot of it, its steps or its scene: the path's ending decides.
 
-        A picture carries its scene, but the user's table only `with_data`.
+        A picture carries its scene, but the user's data only `with_data`.
         """
         scenes, target = (self._outcome.scene,), Path(path).expanduser()
         order = Order(scenes, target, plot=plot, size=size, theme=theme, users_data=with_data)

@@ -11,16 +11,20 @@ REAL_DATA = Path(os.environ.get("HVGUI_DATA", Path(__file__).parents[2] / "share
 
 
 @pytest.fixture
-def real_table():
-    """The path of one of other people's tables, which are not ours to keep in the repository."""
+def real_data():
+    """The path of other people's data, which are not ours to keep in the repository."""
 
     def find(name):
-        path = REAL_DATA / "tables" / name
-        if not path.is_file():
-            pytest.skip(f"{name} is not here; set HVGUI_DATA to a folder that has tables/{name}")
-        return path
+        if not (REAL_DATA / name).exists():
+            pytest.skip(f"{name} is not here; set HVGUI_DATA to a folder that has it")
+        return REAL_DATA / name
 
     return find
+
+
+@pytest.fixture
+def real_table(real_data):
+    return lambda name: real_data(f"tables/{name}")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from hvgui.cli.targets import adjusted, assignment, chosen_scene, scenes_of, war
 from hvgui.export import Order, deliver, fulfil
 from hvgui.lecture import Outcome, Scene, Sweep, evaluate
 from hvgui.lecture.files import holds_scenes, open_lecture
-from hvgui.panels import PANELS, find_panel
+from hvgui.panels import PANELS, find_panel, panel_for
 
 T = TypeVar("T")
 
@@ -125,7 +125,7 @@ def _window(arguments: Namespace) -> int:
             raise unknown_name("panel or command", target, [*ids, *PARSERS])
         target, arguments.data = None, target
     if target is None and arguments.data is not None:
-        target = next(panel.id for panel in PANELS if panel.adopt)
+        target = panel_for(arguments.data).id
     if target is None and (arguments.preset or arguments.set):
         raise InputError("Name the panel that --preset and --set are for.")
     return launch(

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hvgui.model import Panel
+from hvgui.model import Panel, resolved
 from hvgui.model.parameters import Parameter
 from hvgui.model.readouts import declared_readouts
 
 
 def describe(panel: Panel[Any, Any]) -> dict[str, Any]:
+    """A number that suits the data has the default that it takes on the panel's own example."""
     return {
         "id": panel.id,
         "title": panel.title,
         "presets": [preset.name for preset in panel.presets],
         "parameters": [
-            {"name": name, "kind": item.kind.name, "default": item.default, **item.kind.limits()}
+            {"name": name, "kind": item.kind.name, "default": resolved(panel.params(), name)}
+            | item.kind.limits()
+            | ({"auto": True} if item.auto else {})
             for name, item in panel.parameters.items()
         ],
     }
@@ -22,6 +25,8 @@ def describe(panel: Panel[Any, Any]) -> dict[str, Any]:
 
 def default_text(parameter: Parameter) -> str:
     value = parameter.default
+    if isinstance(value, tuple):
+        return ", ".join(f"{item:g}" for item in value)
     return (
         "auto"
         if value is None

@@ -12,6 +12,7 @@ from hvgui.data import cells
 from hvgui.data.delimited import Grid, decode, split
 from hvgui.data.table import Table
 
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat")
 MOST_BYTES = 200 * 10**6
 _Readings = dict[cells.DecimalMark, Floats]
 

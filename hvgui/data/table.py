@@ -8,6 +8,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.numerals import counted
 
 _INDEX_NAMES = {"rownames", "rowname", "row", "rowid", "index", "idx", "id", "unnamed: 0", "#"}
 _SHORTEST_COUNT = 5  # 1, 2, 3 may well be data
@@ -37,6 +38,10 @@ class Table:
         values.flags.writeable = False
         object.__setattr__(self, "values", values)
         object.__setattr__(self, "digest", hashlib.sha256(values.tobytes()).hexdigest())
+
+    @property
+    def summary(self) -> str:
+        return counted(len(self.values), "row")
 
     def is_index(self, column: str) -> bool:
         """Whether a column only numbers the rows: by its name, or by counting up in first place."""

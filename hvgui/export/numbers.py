@@ -32,6 +32,12 @@ def _grid(
     return np.linspace(left, right, columns), np.linspace(bottom, top, rows)[:, None], values
 
 
+def _cells(values: ArrayLike, extent: tuple[float, ...]) -> tuple[ArrayLike, ...]:
+    (left, right, bottom, top), (rows, columns) = extent, np.shape(values)
+    half_x, half_y = (right - left) / columns / 2, (top - bottom) / rows / 2
+    return _grid(values, left + half_x, right - half_x, bottom + half_y, top - half_y)
+
+
 def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
     """A suffix for the mark's key, with its x, y and perhaps a value at each point."""
     match mark:
@@ -42,12 +48,12 @@ def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
         case marks.Curve() | marks.Points() | marks.Region() | marks.Handle():
             yield "", (mark.x, mark.y)
         case marks.Bars():
-            yield "", (mark.x, mark.height)
+            yield "", (mark.height, mark.x) if mark.sideways else (mark.x, mark.height)
         case marks.Band():
             yield ".low", (mark.x, mark.low)
             yield ".high", (mark.x, mark.high)
         case marks.Segments():
-            yield ".start", (mark.x0, mark.y0)
+            yield ".start", (mark.x0, mark.y0, math.nan if mark.strength is None else mark.strength)
             yield ".end", (mark.x1, mark.y1)
         case marks.Rule():
             yield (
@@ -59,12 +65,10 @@ def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
         case marks.Surface():
             yield "", _grid(mark.heights, -1, 1, -1, 1)
         case marks.Image():
-            (left, right, bottom, top), (rows, columns) = mark.extent, mark.values.shape
-            half_x, half_y = (right - left) / columns / 2, (top - bottom) / rows / 2
-            yield (
-                "",
-                _grid(mark.values, left + half_x, right - half_x, bottom + half_y, top - half_y),
-            )
+            yield "", _cells(mark.values, mark.extent)
+        case marks.Mosaic():  # only the cells that are more colour than paper
+            grid = np.broadcast_arrays(*_cells(mark.classes[::-1], mark.extent))
+            yield "", tuple(values[mark.strength[::-1] > 127] for values in grid)
 
 
 def _readout_rows(name: str, value: Value) -> Iterator[list[str]]:

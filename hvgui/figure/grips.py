@@ -28,6 +28,23 @@ class Grip:
     area: Box | None = None  # can also be grabbed anywhere in here
     deletable: bool = False
     visible: bool = True  # False where the point only stands for an angle
+    origin: tuple[float, float] = (0.0, 0.0)
+
+    def position(self, x: float, y: float) -> tuple[float, ...]:
+        """What a drag to a place on the page reports: a value for each axis that it moves along."""
+        across, up = self.frame.to_data(x, y)
+        return tuple(
+            {"x": across - self.origin[0], "y": up - self.origin[1]}[axis] for axis in self.along
+        )
+
+
+def _area(mark: Handle, frame: Frame, x: float, y: float, em: float) -> Box | None:
+    box = frame.box
+    if mark.body:
+        right, top = frame.to_page(mark.x + mark.body[0], mark.y + mark.body[1])[0].tolist()
+        return Box(2 * x - right, top, right, 2 * y - top)
+    line = Box(x, box.top, x, box.bottom) if mark.along == "x" else Box(box.left, y, box.right, y)
+    return line.grown(0.4 * em) if mark.spans else None
 
 
 def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
@@ -35,14 +52,18 @@ def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
     for mark in plot.marks:
         if isinstance(mark, Handle):
             points = frame.to_page(mark.x, mark.y).clip(box[:2], box[2:])
-            x, y = points[0]
-            line = (
-                Box(x, box.top, x, box.bottom)
-                if mark.along == "x"
-                else Box(box.left, y, box.right, y)
+            area = _area(mark, frame, points[0, 0], points[0, 1], em)
+            yield Grip(
+                plot.key,
+                mark.key,
+                frame,
+                points,
+                mark.along,
+                mark.sets,
+                mark.hint,
+                area,
+                origin=mark.origin,
             )
-            area = line.grown(0.4 * em) if mark.spans else None
-            yield Grip(plot.key, mark.key, frame, points, mark.along, mark.sets, mark.hint, area)
         elif isinstance(mark, Points) and mark.along:
             points = frame.to_page(mark.x, mark.y)
             yield Grip(plot.key, mark.key, frame, points, mark.along, (), mark.hint, deletable=True)

@@ -1,6 +1,6 @@
 """Dividing a page among its plots, so that neighbours' axes line up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import accumulate
 
@@ -80,6 +80,13 @@ def _with_equal_units(frame: Frame, centred: bool) -> Frame:
     return Frame(box, frame.cell, x, y)
 
 
+def _following(frame: Frame, old: Frame, new: Frame) -> Frame:
+    """A plot that lies along another's axis, as a marginal does, widens with it."""
+    same_x = frame.x == old.x and frame.box[::2] == old.box[::2]
+    same_y = frame.y == old.y and frame.box[1::2] == old.box[1::2]
+    return replace(frame, x=new.x if same_x else frame.x, y=new.y if same_y else frame.y)
+
+
 def frames(figure: Figure, area: Box, canvas: Canvas) -> dict[str, Frame]:
     """The frame of each plot, by its key."""
     em = canvas.em
@@ -118,6 +125,11 @@ def frames(figure: Figure, area: Box, canvas: Canvas) -> dict[str, Frame]:
             right -= _RIGHT_GUTTER * em
         # Whole units keep axis lines sharp; the least size keeps a crushed page well defined.
         box = Box(*map(round, (left, top, max(right, left + 2), max(bottom, top + 2))))
-        frame = Frame(box, slot.cell, plot.x, plot.y)
-        placed[plot.key] = _with_equal_units(frame, not plot.axes) if plot.equal else frame
+        placed[plot.key] = Frame(box, slot.cell, plot.x, plot.y)
+    for plot in figure.plots:
+        if plot.equal:
+            old = placed[plot.key]
+            new = _with_equal_units(old, not plot.axes)
+            placed = {key: _following(frame, old, new) for key, frame in placed.items()}
+            placed[plot.key] = new
     return placed

@@ -1,7 +1,8 @@
 """The key to a plot's labelled marks. It sits above the plot, so it never covers a curve."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import numpy as np
 
@@ -35,19 +36,27 @@ class Entry:
         return 3.5 if self.scale else 1.5 if self.line and self.opacity is None else 0.9
 
 
-def entries(plot_marks: Iterable[marks.Mark]) -> tuple[Entry, ...]:
-    return tuple(
-        Entry(
+def _is_stroked(mark: marks.Mark) -> TypeGuard[marks.Line]:
+    return isinstance(mark, marks.Line) and getattr(mark, "outlined", True)
+
+
+def _entries_of(mark: marks.Mark) -> Iterator[Entry]:
+    if isinstance(mark, marks.Mosaic):
+        for name, role in zip(mark.names, mark.roles, strict=False):
+            yield Entry(name, role, opacity=1.0)
+    elif mark.label:
+        yield Entry(
             mark.label,
             mark.role,
-            line=(mark.weight, mark.dash) if isinstance(mark, marks.Line) else None,
+            line=(mark.weight, mark.dash) if _is_stroked(mark) else None,
             opacity=getattr(mark, "opacity", None),
             marker=(mark.symbol, mark.hollow) if isinstance(mark, marks.Points) else None,
             scale=(mark.ramp, *mark.limits) if isinstance(mark, marks.Image) else None,
         )
-        for mark in plot_marks
-        if mark.label
-    )
+
+
+def entries(plot_marks: Iterable[marks.Mark]) -> tuple[Entry, ...]:
+    return tuple(entry for mark in plot_marks for entry in _entries_of(mark))
 
 
 def _sample(entry: Entry, box: Box, canvas: Canvas) -> list[Shape]:

@@ -1,6 +1,6 @@
 """How each kind of mark becomes plain shapes. Both renderers depend on this one description."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, singledispatch
 
 import numpy as np
@@ -18,6 +18,8 @@ from hvgui.figure.theme import DASHES, ROLE_DASHES, SERIES_SYMBOLS, WIDTHS, Role
 HANDLE_SIZE = 0.85
 _GHOST_FADE, _GHOST_WIDTH = 0.58, 1.5  # paler and broader: it differs by more than colour
 _MIX_LEVELS = 12  # few distinct colours keep a scatter plot quick to paint
+_STRENGTH_LEVELS = 8
+_HALO_WIDTH = 0.12
 _SURFACE_DETAIL = {"draft": 80.0, "most": 420.0}  # pixels to a unit of the ground
 
 
@@ -39,6 +41,13 @@ def stroke(mark: marks.Line, points: Floats, canvas: Canvas) -> Stroke:
         WIDTHS[mark.weight] * canvas.em * (_GHOST_WIDTH if mark.ghost else 1),
         tuple(length * canvas.em for length in dashes),
     )
+
+
+def _strokes(mark: marks.Line, points: Floats, canvas: Canvas) -> list[Shape]:
+    line = stroke(mark, points, canvas)
+    if not mark.halo:
+        return [line]
+    return [Stroke(points, canvas.theme.paper, line.width + _HALO_WIDTH * canvas.em), line]
 
 
 def _mixed_colours(mix: Floats, rest: Role, canvas: Canvas) -> tuple[Colour, ...]:
@@ -86,7 +95,7 @@ def lower(mark: marks.Mark, at: Setting) -> list[Shape]:
 @lower.register
 def _curve(mark: marks.Curve, at: Setting) -> list[Shape]:
     points = at.frame.to_page(mark.x, mark.y)
-    return [stroke(mark, points, at.canvas), *_off_scale(mark, points, at)]
+    return [*_strokes(mark, points, at.canvas), *_off_scale(mark, points, at)]
 
 
 @lower.register
@@ -94,8 +103,20 @@ def _segments(mark: marks.Segments, at: Setting) -> list[Shape]:
     start, end = np.broadcast_arrays(
         at.frame.to_page(mark.x0, mark.y0), at.frame.to_page(mark.x1, mark.y1)
     )
+    if mark.strength is not None:
+        levels, shapes = (
+            np.round(mark.strength * _STRENGTH_LEVELS) / _STRENGTH_LEVELS,
+            list[Shape](),
+        )
+        for level in np.unique(levels[levels > 0]).tolist():
+            line = stroke(
+                mark, separate_lines(start[levels == level], end[levels == level]), at.canvas
+            )
+            colour = blend(at.canvas.theme.paper, line.colour, 0.25 + 0.75 * level)
+            shapes.append(replace(line, colour=colour, width=line.width * (0.25 + 0.75 * level)))
+        return shapes
     if not mark.arrow:
-        return [stroke(mark, separate_lines(start, end), at.canvas)]
+        return _strokes(mark, separate_lines(start, end), at.canvas)
     length = np.linalg.norm(end - start, axis=1, keepdims=True).clip(1e-9)
     head = (end - start) / length * np.minimum(0.55 * at.canvas.em, 0.7 * length)
     barb = 0.45 * head[:, ::-1] * [1, -1]
@@ -130,7 +151,8 @@ def _contours(mark: marks.Contours, at: Setting) -> list[Shape]:
 def _region(mark: marks.Region, at: Setting) -> list[Shape]:
     points = at.frame.to_page(mark.x, mark.y)
     shade = Fill(unbroken_parts(points), at.canvas.theme.wash(mark.role), mark.opacity)
-    return [*([] if mark.ghost else [shade]), stroke(mark, points, at.canvas)]
+    outline = _strokes(mark, points, at.canvas) if mark.outlined else []
+    return outline if mark.ghost else [shade, *outline]
 
 
 @lower.register
@@ -145,8 +167,10 @@ def _band(mark: marks.Band, at: Setting) -> list[Shape]:
 @lower.register
 def _bars(mark: marks.Bars, at: Setting) -> list[Shape]:
     left, right = np.subtract(mark.x, mark.width / 2), np.add(mark.x, mark.width / 2)
-    outline = [(left, 0), (left, mark.height), (right, mark.height), (right, 0)]
-    bars = np.stack([at.frame.to_page(x, y) for x, y in outline], axis=1)
+    foot, top = mark.base, np.add(mark.base, mark.height)
+    outline = [(left, foot), (left, top), (right, top), (right, foot)]
+    corners = [at.frame.to_page(*corner[:: -1 if mark.sideways else 1]) for corner in outline]
+    bars = np.stack(np.broadcast_arrays(*corners), axis=1)
     if mark.ghost:
         pen = marks.Line(mark.key, role=Role.TRUTH, weight="thin", dash="solid", ghost=True)
         return [stroke(pen, separate_lines(*bars.swapaxes(0, 1)), at.canvas)]
@@ -169,15 +193,45 @@ def _points(mark: marks.Points, at: Setting) -> list[Shape]:
     return [stroke(pen, whiskers, at.canvas), *shapes]
 
 
+def _picture(pixels: Pixels, extent: tuple[float, ...], at: Setting) -> list[Shape]:
+    (left, bottom), (right, top) = at.frame.to_page(extent[:2], extent[2:])
+    return [Picture(pixels, Box(left, top, right, bottom))]
+
+
+def _looked_up(palette: Pixels, indices: Pixels) -> Pixels:
+    colours = palette.view(np.uint32).ravel().take(indices)
+    return colours.view(np.uint8).reshape(*indices.shape, 4)
+
+
+@lower.register
+def _photo(mark: marks.Photo, at: Setting) -> list[Shape]:
+    pixels = np.full((*mark.pixels.shape[:2], 4), 255, np.uint8)
+    for channel, paper in enumerate(at.canvas.theme.paper):
+        faded = np.arange(256) * (1 - mark.fade) + paper * mark.fade
+        pixels[..., channel] = faded.round().astype(np.uint8).take(mark.pixels[..., channel])
+    return _picture(pixels, mark.extent, at)
+
+
+@lower.register
+def _mosaic(mark: marks.Mosaic, at: Setting) -> list[Shape]:
+    theme = at.canvas.theme
+    palette = np.array(
+        [
+            (*blend(theme.paper, theme.stroke(role), level / 7), 255)
+            for role in mark.roles
+            for level in range(8)
+        ],
+        np.uint8,
+    )
+    indices = mark.classes * np.uint8(8) + (mark.strength >> np.uint8(5))
+    return _picture(_looked_up(palette, indices), mark.extent, at)
+
+
 @lower.register
 def _image(mark: marks.Image, at: Setting) -> list[Shape]:
     low, high = mark.limits
     levels = ((mark.values[::-1] - low) * (255.99 / (high - low))).clip(0, 255).astype(np.uint8)
-    colours = at.canvas.theme.ramp(mark.ramp).view(np.uint32).ravel().take(levels)
-    (left, bottom), (right, top) = at.frame.to_page(mark.extent[:2], mark.extent[2:])
-    return [
-        Picture(colours.view(np.uint8).reshape(*levels.shape, 4), Box(left, top, right, bottom))
-    ]
+    return _picture(_looked_up(at.canvas.theme.ramp(mark.ramp), levels), mark.extent, at)
 
 
 @cache
@@ -210,8 +264,8 @@ def _handle(mark: marks.Handle, at: Setting) -> list[Shape]:
     knob = Dots(
         centre, ("circle",), (colour,), HANDLE_SIZE * em, theme.paper, WIDTHS["normal"] * em
     )
-    if not at.canvas.live:
-        return [] if mark.only_live else [knob]
+    if not (at.canvas.live and mark.knob):
+        return [] if mark.only_live or not mark.knob else [knob]
     pointer = em * np.array([[0.92, 0.0], [0.6, 0.26], [0.6, -0.26]])
     pointers = [pointer if axis == "x" else pointer[:, ::-1] for axis in mark.along]
     return [Fill(tuple(centre + sign * tip for tip in pointers for sign in (1, -1)), colour), knob]

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hvgui.base.arrays import Floats
+from hvgui.base.arrays import Floats, Pixels
 from hvgui.figure.theme import Dash, Ramp, Role, Symbol, Weight
 
 Side = Literal["above", "below", "left", "right", "centre"]
@@ -41,10 +41,11 @@ def _equal(first: object, second: object) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Line(Mark):
-    """A stroked mark. Its dash is its role's unless given."""
+    """A stroked mark. Its dash is its role's unless given. A halo sets it off from a picture."""
 
     weight: Weight = "normal"
     dash: Dash | None = None
+    halo: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +58,14 @@ class Curve(Line):
 
 @dataclass(frozen=True, eq=False)
 class Segments(Line):
-    """Separate straight lines, or arrows."""
+    """Separate straight lines, or arrows. A line whose `strength` is under 1 is fainter."""
 
     x0: ArrayLike
     y0: ArrayLike
     x1: ArrayLike
     y1: ArrayLike
     arrow: bool = False
+    strength: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +88,12 @@ class Contours(Line):
 
 @dataclass(frozen=True, eq=False)
 class Region(Line):
-    """An outlined and shaded polygon; NaN starts another."""
+    """A shaded polygon; NaN starts another."""
 
     x: ArrayLike
     y: ArrayLike
     opacity: float = 0.2
+    outlined: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,12 +108,14 @@ class Band(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Bars(Mark):
-    """Upright bars from zero, centred on x."""
+    """Upright bars that stand on `base`, centred on x. Sideways, x and y change places."""
 
     x: ArrayLike
     height: ArrayLike
     width: float = 0.7
     opacity: float = 0.85
+    base: ArrayLike = 0.0
+    sideways: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +149,29 @@ class Image(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Photo(Mark):
+    """Colours (rows, columns, 3), row 0 on top, faded towards the paper so that marks stand out."""
+
+    pixels: Pixels
+    extent: tuple[float, float, float, float]
+    fade: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mosaic(Mark):
+    """Cells (rows, columns), row 0 on top, each an index into `roles`.
+
+    A cell's `strength` runs from 0, bare paper, to 255, the role's full colour.
+    """
+
+    classes: Pixels
+    strength: Pixels
+    extent: tuple[float, float, float, float]
+    roles: tuple[Role, ...]
+    names: tuple[str, ...] = ()  # for the legend
+
+
+@dataclass(frozen=True, eq=False)
 class Text(Mark):
     """Words beside a point. They change sides, if they must, to stay clear of other things."""
 
@@ -158,10 +186,11 @@ class Text(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Handle(Mark):
-    """A point to drag. `sets` names one parameter for each axis in `along`.
+    """A point to drag. `sets` names one parameter for each axis in `along`, measured from `origin`.
 
     A handle that sets nothing is left to the panel's `edit`. One that `spans` can be grabbed
-    anywhere on the line through it. One that is `only_live` is left out of exports.
+    anywhere on the line through it, and one with a `body` anywhere within those half-widths; it
+    then needs no `knob`. One that is `only_live` is left out of exports.
     """
 
     x: float
@@ -171,6 +200,9 @@ class Handle(Mark):
     hint: str = ""
     spans: bool = False
     only_live: bool = False
+    origin: tuple[float, float] = (0.0, 0.0)
+    body: tuple[float, float] | None = None
+    knob: bool = True
 
 
 @dataclass(frozen=True, eq=False)

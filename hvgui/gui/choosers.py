@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 Chosen = Callable[[Path], object]
 
 
+def file_kinds(title: str, endings: tuple[str, ...]) -> str:
+    return f"{title} ({' '.join(f'*{ending}' for ending in endings)})"
+
+
 def _ask(chooser: QFileDialog, chosen: Chosen) -> None:
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     chooser.fileSelected.connect(lambda name: chosen(Path(name)))

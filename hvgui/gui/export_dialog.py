@@ -21,7 +21,7 @@ from hvgui.figure.theme import THEMES
 from hvgui.gui.choosers import choose_new
 from hvgui.gui.controls.widgets import Menu, plain_label
 from hvgui.gui.view.page_view import PageView
-from hvgui.lecture import Outcome, Scene, Sweep
+from hvgui.lecture import Outcome, Scene
 from hvgui.lecture.motion import FRAMES_PER_SECOND
 from hvgui.lecture.scene import sweepable
 from hvgui.model.readouts import declared_readouts
@@ -40,7 +40,7 @@ def _motions(scene: Scene) -> dict[Any, str]:
     applying = [name for name in sweepable(panel) if panel.parameters[name].when(scene.params)]
     sweeps = [
         *filter(None, [scene.sweep]),
-        *(Sweep.checked(panel, name, None, readout) for name in applying),
+        *(scene.whole_sweep(name, readout) for name in applying),
     ]
     labels = {
         sweep: (
@@ -84,7 +84,7 @@ class ExportDialog(QDialog):
             self.menus[name].setMinimumContentsLength(17)
             self.menus[name].currentIndexChanged.connect(self._refresh)
             form.addRow(label, self.menus[name])
-        self._form, self.with_data = form, QCheckBox("Let it carry my table")
+        self._form, self.with_data = form, QCheckBox("Let it carry my data")
         self.with_data.setToolTip(
             "A picture carries its scene, but your own numbers only if you ask"
         )
@@ -111,7 +111,7 @@ class ExportDialog(QDialog):
         side.addLayout(form)
         side.addWidget(self._measures)
         side.addWidget(self.with_data)
-        self.with_data.setVisible(any(not table.built_in for table in outcome.scene.tables))
+        self.with_data.setVisible(any(not asset.built_in for asset in outcome.scene.assets))
         side.addStretch()
         for button in (self.save, self.copy, cancel):
             side.addWidget(button)

@@ -10,11 +10,11 @@ from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from hvgui import __version__
+from hvgui.data import PICTURE_ENDINGS, TABLE_ENDINGS
 from hvgui.export import Order
 from hvgui.figure.theme import THEMES
-from hvgui.gui.choosers import choose_existing, choose_folder, choose_new
+from hvgui.gui.choosers import choose_existing, choose_folder, choose_new, file_kinds
 from hvgui.gui.lecture.document import INTRODUCTION
-from hvgui.gui.pane import TABLE_FILES
 from hvgui.gui.stage import Stage
 from hvgui.gui.transport import Transport
 from hvgui.lecture import Scene
@@ -76,7 +76,10 @@ def _refilled(menu: QMenu, choices: Callable[[], list[tuple[str, Callable[[], ob
 
 def _file_menu(menu: QMenu, window: "Window") -> None:
     stage, document, standard = window.stage, window.document, QKeySequence.StandardKey
-    kinds = f"Lectures, tables and exported pictures (*.hvgui {TABLE_FILES} *.png *.svg *.pdf)"
+    kinds = file_kinds(
+        "Lectures, tables and pictures",
+        (".hvgui", *TABLE_ENDINGS, *PICTURE_ENDINGS, ".svg", ".pdf"),
+    )
     _add(menu, "&New Lecture", document.new, standard.New)
     _add(
         menu,
@@ -104,7 +107,7 @@ def _edit_menu(menu: QMenu, window: "Window") -> None:
     _add(menu, "&Redo", workspace.redo, "Ctrl+Shift+Z", "Ctrl+Y")
     menu.addSeparator()
     _add(menu, "&Copy Scene", window.document.copy_scene, standard.Copy)
-    _add(menu, "&Paste Scene", window.document.paste, standard.Paste)
+    _add(menu, "&Paste", window.paste, standard.Paste)
     _add(menu, "Copy &Figure", lambda: window.stage.pane().copy_figure(), "Ctrl+Shift+C")
     menu.addSeparator()
     _add(menu, "P&in or Unpin", lambda: workspace.session.toggle_pin(), "Ctrl+K")

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hvgui.export import Request
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.choosers import choose_existing
+from hvgui.gui.choosers import choose_existing, file_kinds
 from hvgui.gui.controls.sidebar import Sidebar
 from hvgui.gui.export_dialog import ExportDialog
 from hvgui.gui.live_figure import LiveFigure
@@ -12,8 +12,6 @@ from hvgui.gui.notices import ProgressStrip
 from hvgui.gui.session import Session
 from hvgui.gui.transfers import Transfers
 from hvgui.gui.transport import Transport
-
-TABLE_FILES = "*.csv *.tsv *.txt *.dat"
 
 
 class Pane(QWidget):
@@ -34,11 +32,11 @@ class Pane(QWidget):
         grid.addWidget(self.sidebar, 0, 1)
         if self.transport:
             grid.addWidget(self.transport, 1, 0, 1, 2)
-            self.transfers.table_opened.connect(self.transport.play_from_start)
+            self.transfers.opened.connect(self.transport.play_from_start)
         self.transfers.progressed.connect(self.transfer_progress.show_progress)
         self.transfers.failed.connect(self.message.problem)
         self.transfers.succeeded.connect(self.message.news)
-        self.sidebar.form.open_requested.connect(self.choose_table)
+        self.sidebar.form.open_requested.connect(self.choose_data)
         self.sidebar.export.clicked.connect(self.choose_export)
         self.sidebar.copy.clicked.connect(self.copy_figure)
 
@@ -49,8 +47,10 @@ class Pane(QWidget):
             if self.transport:
                 self.transport.pause()
 
-    def choose_table(self) -> None:
-        choose_existing(self, "Open a table", f"Tables ({TABLE_FILES})", self.transfers.open_table)
+    def choose_data(self) -> None:
+        if kind := self.session.panel.data_kind:
+            kinds = file_kinds(f"{kind.name.capitalize()}s", kind.endings)
+            choose_existing(self, f"Open a {kind.name}", kinds, self.transfers.open)
 
     def choose_export(self) -> None:
         if self.session.shown:

@@ -12,7 +12,7 @@ from hvgui.gui.appearance import Appearance
 from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.pane import Pane
 from hvgui.model import Panel
-from hvgui.panels import PANELS
+from hvgui.panels import PANELS, panel_for
 
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
 
@@ -116,10 +116,9 @@ class Stage(QMainWindow):
             dock.pane.show()
         return dock.pane
 
-    def table_pane(self) -> Pane:
-        """Bring up the current pane if it takes a table, or else the first that does."""
-        candidates = (self.docks[self.current].panel, *PANELS)
-        self.bring_up(next(panel.id for panel in candidates if panel.adopt))
+    def pane_for(self, file_name: str) -> Pane:
+        """Bring up the current pane if it takes such a file, or else one that does."""
+        self.bring_up(panel_for(file_name, self.current).id)
         return self.pane()
 
     def showEvent(self, event: QShowEvent) -> None:

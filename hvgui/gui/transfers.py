@@ -1,31 +1,45 @@
-"""Tables in and figures out, for one panel, without ever blocking the window."""
+"""Data in and figures out, for one panel, without ever blocking the window."""
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 
+from hvgui.base.arrays import Pixels
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
-from hvgui.data import Table, read_table
+from hvgui.data import Asset
 from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.gui.child import in_child
 from hvgui.gui.compute import explain
 from hvgui.gui.session import Session
 from hvgui.gui.view.page_view import to_pixmap
 from hvgui.gui.worker import Done, Report
+from hvgui.model.kinds import Data
 
 _SMALL_FILE_BYTES = 100_000  # read faster than a child process can start
 
 
-def _read(path: Path) -> Work[Table]:
+def _read(kind: Data, path: Path) -> Work[Asset]:
     if path.is_file() and path.stat().st_size > _SMALL_FILE_BYTES:
-        table: Table = yield from in_child(f"Reading {path.name}", read_table, path)
-        return table
-    return read_table(path)
+        asset: Asset = yield from in_child(f"Reading {path.name}", kind.read, path)
+        return asset
+    return kind.read(path)
+
+
+def _pasted(kind: Data, pixels: Pixels) -> Work[Asset]:
+    yield Progress("Reading the picture")
+    return replace(kind.from_array(pixels), name="the pasted picture")
+
+
+def _pixels_of(image: QImage) -> Pixels:
+    plain = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(plain.constBits(), np.uint8).reshape(plain.height(), plain.width(), 4)
 
 
 def _write(order: Order) -> Work[None]:
@@ -34,7 +48,7 @@ def _write(order: Order) -> Work[None]:
 
 
 class Transfers(QObject):
-    table_opened = Signal()
+    opened = Signal()
     progressed = Signal(object)
     failed = Signal(str)
     succeeded = Signal(str)
@@ -44,8 +58,15 @@ class Transfers(QObject):
         self._session = session
         self._keys: set[tuple[str, object]] = set()
 
-    def open_table(self, path: Path) -> None:
-        self._start("open", _read(path), self._adopt)
+    def open(self, path: Path) -> None:
+        if kind := self._session.panel.data_kind:
+            self._start("open", _read(kind, path), self._adopt)
+
+    def take_picture(self, image: QImage) -> None:
+        if image.isNull():
+            self.failed.emit("The picture on the clipboard cannot be read.")
+        elif kind := self._session.panel.data_kind:
+            self._start("open", _pasted(kind, _pixels_of(image)), self._adopt)
 
     def export(self, make_order: Callable[[], Order]) -> None:
         try:
@@ -79,10 +100,10 @@ class Transfers(QObject):
             self._session.compute.cancel(self._keys.pop())
         self.progressed.emit(None)
 
-    def _adopt(self, table: Table) -> None:
+    def _adopt(self, asset: Asset) -> None:
         session = self._session
-        if session.jump(lambda params: session.panel.with_table(params, table)):
-            self.table_opened.emit()
+        if session.jump(lambda params: session.panel.with_data(params, asset)):
+            self.opened.emit()
 
     def _start(self, purpose: object, work: Work[Any], finished: Callable[[Any], None]) -> None:
         key = (self._session.panel.id, purpose)

@@ -75,7 +75,18 @@ class Window(QMainWindow):
         if holds_scenes(path):
             self.document.open(path)
         else:
-            self.stage.table_pane().transfers.open_table(path)
+            self.stage.pane_for(path.name).transfers.open(path)
+
+    def paste(self) -> None:
+        """A copied file, a picture or a scene: whichever the clipboard holds."""
+        clipboard = QGuiApplication.clipboard()
+        mime = clipboard.mimeData()
+        if mime and (path := dropped_file(mime)):
+            self.open_file(path)
+        elif mime and mime.hasImage():
+            self.stage.pane_for("pasted.png").transfers.take_picture(clipboard.image())
+        else:
+            self.document.paste()
 
     def offer_introduction(self) -> None:
         """Once, on the first launch."""

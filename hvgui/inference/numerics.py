@@ -64,3 +64,11 @@ def peaks(function: Callable[[Floats], Floats], grid: Floats) -> tuple[Floats, F
     )
     order = np.argsort(-heights)
     return places[order], heights[order]
+
+
+def logistic(z: ArrayLike) -> Floats:
+    """1/(1 + exp(−z)), without overflow."""
+    from scipy.special import expit
+
+    value: Floats = expit(np.asarray(z))
+    return value

@@ -10,24 +10,33 @@ from typing import Any
 
 from hvgui.base.errors import InputError
 from hvgui.base.files import read_at_most, write_atomically
-from hvgui.data import Table
+from hvgui.data import Asset
 from hvgui.data.delimited import decode
-from hvgui.lecture.records import Assets, Reader, entry_record, expect, table_id, table_record
+from hvgui.lecture.assets import asset_id, asset_record, expect
+from hvgui.lecture.records import Assets, Reader, entry_record
 from hvgui.lecture.scene import Lecture
 
 ENDING, PICTURE_ENDINGS = ".hvgui", (".png", ".svg", ".pdf")
 FORMAT, VERSION = "hvgui lecture", 1
 MOST_BYTES, MOST_SCENES = 200 * 10**6, 1000
-_STAMP = re.compile(rb"hvgui-scenes:([A-Za-z0-9_=-]+);")
+_STAMP_START = b"hvgui-scenes:"
+_STAMP = re.compile(_STAMP_START + rb"([A-Za-z0-9_=-]+);")
 
 
 def holds_scenes(path: Path) -> bool:
-    return path.suffix.lower() in (ENDING, *PICTURE_ENDINGS)
+    """Whether to open it as a lecture. A PNG that we did not export is a photograph."""
+    if path.suffix.lower() != ".png":
+        return path.suffix.lower() in (ENDING, *PICTURE_ENDINGS)
+    try:
+        with path.open("rb") as file:
+            return _STAMP_START in file.read(2**16)  # a PNG's text comes before its pixels
+    except OSError:
+        return False
 
 
 def asset_text(asset: Any) -> str:
     return json.dumps(
-        table_record(asset) if isinstance(asset, Table) else asset, ensure_ascii=False
+        asset_record(asset) if isinstance(asset, Asset) else asset, ensure_ascii=False
     )
 
 
@@ -37,7 +46,7 @@ def check_length(lecture: Lecture) -> None:
 
 
 def to_bytes(lecture: Lecture, users_data: bool = True) -> bytes:
-    """Indented JSON, with each table on one line. It is within the limits that `parse` enforces."""
+    """Indented JSON, with each asset on one line. It is within the limits that `parse` enforces."""
     check_length(lecture)
     assets: Assets = {}
     document = {
@@ -48,19 +57,19 @@ def to_bytes(lecture: Lecture, users_data: bool = True) -> bytes:
     lines = ",".join(
         f"\n    {json.dumps(key)}: {asset_text(asset)}"
         for key, asset in assets.items()
-        if users_data or (isinstance(asset, Table) and asset.built_in)
+        if users_data or (isinstance(asset, Asset) and asset.built_in)
     )
     head = json.dumps(document, indent=2, ensure_ascii=False).removesuffix("\n}")
     # Half of a surrogate pair cannot be UTF-8, but its backslash form is valid JSON.
     content = f'{head},\n  "assets": {{{lines}\n  }}\n}}\n'.encode(errors="backslashreplace")
     if len(content) > MOST_BYTES:
         raise InputError(
-            f"With its tables this lecture is larger than the limit of {MOST_BYTES // 10**6} MB."
+            f"With its data this lecture is larger than the limit of {MOST_BYTES // 10**6} MB."
         )
     return content
 
 
-def parse(text: str, name: str, at_hand: Iterable[Table] = ()) -> Lecture:
+def parse(text: str, name: str, at_hand: Iterable[Asset] = ()) -> Lecture:
     """A scene that cannot be read becomes a `BadScene`; only a fault of the whole is an error."""
     try:
         document = json.loads(text)
@@ -86,7 +95,7 @@ def parse(text: str, name: str, at_hand: Iterable[Table] = ()) -> Lecture:
     if len(records) > MOST_SCENES:
         raise InputError(f"{name} has {len(records):,} scenes; the limit is {MOST_SCENES:,}.")
     assets = expect(document.get("assets", {}), dict, f'{name} is damaged: "assets"')
-    return tuple(map(Reader(assets, {table_id(table): table for table in at_hand}).entry, records))
+    return tuple(map(Reader(assets, {asset_id(asset): asset for asset in at_hand}).entry, records))
 
 
 def stamp(lecture: Lecture, users_data: bool) -> str:
@@ -104,7 +113,7 @@ def _unstamped(content: bytes, name: str) -> bytes:
         raise InputError(f"The scene in {name} is damaged.") from None
 
 
-def open_lecture(path: Path, at_hand: Iterable[Table] = ()) -> Lecture:
+def open_lecture(path: Path, at_hand: Iterable[Asset] = ()) -> Lecture:
     """The scenes of a lecture file, or of an exported picture."""
     content = read_at_most(path, MOST_BYTES)
     if path.suffix.lower() in PICTURE_ENDINGS:

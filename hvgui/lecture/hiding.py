@@ -11,6 +11,8 @@ from hvgui.figure import (
     Handle,
     Image,
     Mark,
+    Mosaic,
+    Photo,
     Plot,
     Points,
     Region,
@@ -63,7 +65,7 @@ def hideables(figure: Figure) -> tuple[Hideable, ...]:
 def _plot_without(plot: Plot, roles: set[Role]) -> Plot:
     marks: list[Mark] = []
     for mark in plot.marks:
-        scenery = isinstance(mark, Handle | Image | Surface) or (
+        scenery = isinstance(mark, Handle | Image | Mosaic | Photo | Surface) or (
             isinstance(mark, Rule | Text) and mark.role is Role.TRUTH
         )
         if mark.role not in roles or scenery:

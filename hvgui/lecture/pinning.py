@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hvgui.base.numerals import readout_text, signed
-from hvgui.data import Table
+from hvgui.data import Asset
 from hvgui.figure import Bars, Curve, Figure, Plot, Region, Role, literal
 from hvgui.lecture.scene import HEADLINE, Scene
 from hvgui.model.kinds import Choice
@@ -40,7 +40,7 @@ def _setting(scene: Scene, name: str) -> str:
     parameter, value = scene.panel.parameters[name], getattr(scene.pin, name)
     if isinstance(parameter.kind, Choice):
         value = parameter.kind.labels[value]
-    elif isinstance(value, Table):
+    elif isinstance(value, Asset):
         value = value.name
     elif isinstance(value, tuple):
         value = ", ".join(

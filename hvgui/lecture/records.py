@@ -1,85 +1,32 @@
-"""Scenes and tables as plain JSON values, and back. Nothing in a record is ever run or opened."""
+"""Scenes as plain JSON values, and back. Nothing in a record is ever run or opened."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any
 
 from hvgui.base.errors import InputError
-from hvgui.data import Table
+from hvgui.data import Asset
+from hvgui.lecture.assets import asset_from, asset_id, expect
 from hvgui.lecture.scene import BadScene, Entry, Scene, Sweep
 from hvgui.model import Panel, with_values
 from hvgui.model.kinds import Data
 from hvgui.panels import find_panel
 
-T = TypeVar("T")
-Assets = dict[str, Any]  # by id: a Table, or the record of one that only a bad scene uses
-
-_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
-
-
-def expect(value: object, kind: type[T], what: str) -> T:
-    if not isinstance(value, kind):
-        raise InputError(f"{what} should be {_JSON_NAMES[kind]}.")
-    return value
-
-
-def table_id(table: Table) -> str:
-    identity = json.dumps([table.name, table.columns, table.unusable, table.built_in, table.digest])
-    return hashlib.sha256(identity.encode()).hexdigest()[:20]
-
-
-def table_record(table: Table) -> dict[str, Any]:
-    return {
-        "kind": "table",
-        "name": table.name,
-        "built_in": table.built_in,
-        "columns": table.columns,
-        "unusable": dict(table.unusable),
-        "values": np.where(np.isnan(table.values), np.array(None), table.values).T.tolist(),
-    }
-
-
-def _table(record: object) -> Table:
-    fields = expect(record, dict, "Its table")
-    columns = tuple(
-        expect(name, str, "A column's name")
-        for name in expect(fields.get("columns"), list, "Its columns")
-    )
-    try:
-        values = np.array(fields.get("values"), float)
-    except (TypeError, ValueError, OverflowError):
-        values = np.empty(0)
-    if (
-        values.ndim != 2
-        or not values.size
-        or len(values) != len(set(columns))
-        or len(values) != len(columns)
-        or np.isinf(values).any()
-    ):
-        raise InputError("Its table is damaged.")
-    unusable = tuple(
-        (name, str(why))
-        for name, why in expect(fields.get("unusable", {}), dict, "unusable").items()
-    )
-    name = expect(fields.get("name"), str, "Its table's name")
-    return Table(name, columns, values.T, unusable, built_in=fields.get("built_in") is True)
+Assets = dict[str, Any]  # by id: an Asset, or the record of one that only a bad scene uses
 
 
 def _params_record(panel: Panel[Any, Any], params: object, assets: Assets) -> dict[str, Any]:
     record = {name: getattr(params, name) for name in panel.parameters}
     for name, value in record.items():
-        if isinstance(value, Table):
-            assets[table_id(value)] = value
-            record[name] = {"asset": table_id(value), "name": value.name}
+        if isinstance(value, Asset):
+            assets[asset_id(value)] = value
+            record[name] = {"asset": asset_id(value), "name": value.name}
     return record
 
 
 def entry_record(entry: Entry, assets: Assets) -> Any:
-    """The entry's record. The tables that it uses are added to `assets`."""
+    """The entry's record. The data that it uses are added to `assets`."""
     if isinstance(entry, BadScene):
         for key, record in entry.assets.items():
             assets.setdefault(key, record)
@@ -96,10 +43,10 @@ def entry_record(entry: Entry, assets: Assets) -> Any:
 
 
 class Reader:
-    """Reads one file's scenes, and each table once. `at_hand` are tables already open."""
+    """Reads one file's scenes, and each asset once. `at_hand` are those already open."""
 
-    def __init__(self, assets: Mapping[str, Any], at_hand: Mapping[str, Table]) -> None:
-        self._assets, self._tables = assets, dict(at_hand)
+    def __init__(self, assets: Mapping[str, Any], at_hand: Mapping[str, Asset]) -> None:
+        self._assets, self._read = assets, dict(at_hand)
 
     def entry(self, record: Any) -> Entry:
         try:
@@ -110,23 +57,24 @@ class Reader:
             used = {key: asset for key, asset in self._assets.items() if json.dumps(key) in text}
             return BadScene(title if isinstance(title, str) else "", str(error), record, used)
 
-    def _asset(self, reference: object) -> Table:
+    def _asset(self, reference: object, noun: str) -> Asset:
         # Only a reference will do: a path here would let a lecture read the student's files.
-        fields = expect(reference, dict, "A reference to a table")
-        key = expect(fields.get("asset"), str, "A table's id")
-        if key not in self._tables:
+        fields = expect(reference, dict, f"A reference to a {noun}")
+        key = expect(fields.get("asset"), str, f"A {noun}'s id")
+        if key not in self._read:
             if key not in self._assets:
                 raise InputError(
-                    f"Its table, {fields.get('name', key)}, is not included. Open that table first."
+                    f"Its {noun}, {fields.get('name', key)}, is not included. Open that "
+                    f"{noun} first."
                 )
-            self._tables[key] = _table(self._assets[key])
-        return self._tables[key]
+            self._read[key] = asset_from(self._assets[key])
+        return self._read[key]
 
     def _params(self, panel: Panel[Any, Any], record: object) -> Any:
         values = dict(expect(record, dict, "Its parameters"))
         for name, parameter in panel.parameters.items():
             if isinstance(parameter.kind, Data) and values.get(name) is not None:
-                values[name] = self._asset(values[name])
+                values[name] = self._asset(values[name], parameter.kind.name)
         return with_values(panel.params(), **values)
 
     def _scene(self, record: dict[str, Any]) -> Scene:

@@ -31,7 +31,7 @@ class Recovery:
 
 
 def store(folder: Path, recovery: Recovery) -> None:
-    """Each table is written once, beside the state, so that a drag costs only a small file."""
+    """Each asset is written once, beside the state, so that a drag costs only a small file."""
     desk, assets = recovery.desk, Assets()
     state = {
         "version": VERSION,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from hvgui.base.errors import InputError, unknown_name
-from hvgui.data import Table
+from hvgui.data import Asset
 from hvgui.model import Panel, with_values
 from hvgui.model.kinds import Number, Seed
 from hvgui.model.readouts import declared_readouts
@@ -28,20 +28,16 @@ class Sweep:
         cls,
         panel: Panel[Any, Any],
         parameter: str,
-        ends: tuple[object, object] | None,
+        ends: tuple[object, object],
         readout: str,
     ) -> "Sweep":
-        """With no `ends`, the parameter's whole range."""
-        kind = sweepable(panel).get(parameter)
-        if kind is None:
+        if parameter not in sweepable(panel):
             raise unknown_name("numeric parameter", parameter, sweepable(panel))
         if readout not in declared_readouts(panel.result):
             raise unknown_name("readout", readout, declared_readouts(panel.result))
-        states = [
-            with_values(panel.params(), **{parameter: end}) for end in ends or (kind.low, kind.high)
-        ]
+        states = [with_values(panel.params(), **{parameter: end}) for end in ends]
         low, high = (getattr(state, parameter) for state in states)
-        if low == high:
+        if low == high or None in (low, high):
             raise InputError(f"A sweep of {parameter} needs two different ends.")
         return cls(parameter, low, high, readout)
 
@@ -76,15 +72,20 @@ class Scene:
         """Start from the preset, then take the data, then set the values."""
         params = self.params if preset is None else self.panel.preset(preset)
         if data is not None:
-            params = self.panel.with_table(params, data)
+            params = self.panel.with_data(params, data)
         return replace(self, params=with_values(params, **values))
 
     @property
-    def tables(self) -> list[Table]:
-        """Those of its parameters and of its pin."""
+    def assets(self) -> list[Asset]:
+        """The tables and photographs of its parameters and of its pin."""
         states = (self.params, self.pin) if self.pin else (self.params,)
         values = (value for state in states for value in vars(state).values())
-        return [value for value in values if isinstance(value, Table)]
+        return [value for value in values if isinstance(value, Asset)]
+
+    def whole_sweep(self, parameter: str, readout: str) -> Sweep:
+        """From one end of the parameter's slider to the other."""
+        slider = self.panel.parameters[parameter].slider(self.params)
+        return Sweep.checked(self.panel, parameter, (slider.low, slider.high), readout)
 
     def with_values(self, **values: object) -> "Scene":
         return self.adjusted(None, None, values)

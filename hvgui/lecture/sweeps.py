@@ -23,7 +23,7 @@ from hvgui.figure import (
     series,
 )
 from hvgui.lecture.scene import Scene, Sweep, sweepable
-from hvgui.model import Panel
+from hvgui.model import Panel, resolved
 from hvgui.model.kinds import Integer
 from hvgui.model.readouts import Value, declared_readouts
 
@@ -60,7 +60,7 @@ def _columns(values: list[Value]) -> Floats:
 
 
 def _plot(scene: Scene, sweep: Sweep, points: dict[float, Value], now: Value) -> Plot:
-    kind, here = sweepable(scene.panel)[sweep.parameter], getattr(scene.params, sweep.parameter)
+    kind, here = sweepable(scene.panel)[sweep.parameter], resolved(scene.params, sweep.parameter)
     places = sorted(points)
     table = _columns([*(points[place] for place in places), now])
     known = table[~np.isnan(table)]
@@ -83,7 +83,7 @@ def _plot(scene: Scene, sweep: Sweep, points: dict[float, Value], now: Value) ->
         marks.append(
             Text(
                 "empty",
-                kind.exactly_at(0.5),
+                replace(kind, low=x.low, high=x.high).exactly_at(0.5),
                 0.5,
                 "This readout has no value here.",
                 role=Role.MUTED,

@@ -3,7 +3,7 @@
 from hvgui.model import declare
 from hvgui.model.gestures import Gesture, move_handle, nearest_values
 from hvgui.model.panel import Action, Panel, Preset, Timeline
-from hvgui.model.parameters import with_values
+from hvgui.model.parameters import resolved, with_values
 from hvgui.model.readouts import readout
 
 __all__ = [
@@ -16,5 +16,6 @@ __all__ = [
     "move_handle",
     "nearest_values",
     "readout",
+    "resolved",
     "with_values",
 ]

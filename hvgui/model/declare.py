@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import field
 from typing import Any, TypedDict, TypeVar, Unpack
 
-from hvgui.data import Table
+from hvgui.data import Photograph, Table
 from hvgui.model import kinds
-from hvgui.model.parameters import Parameter
+from hvgui.model.parameters import Parameter, Span
 
 T = TypeVar("T")
 
@@ -15,6 +15,7 @@ class Options(TypedDict, total=False):
     when: Callable[[Any], bool]
     main: bool | Callable[[Any], bool]
     resets: tuple[str, ...]
+    span: Span
 
 
 def _field(kind: kinds.Kind, default: T, label: str, help: str, options: Options) -> T:
@@ -32,6 +33,20 @@ def number(
     **options: Unpack[Options],
 ) -> float:
     return _field(kinds.Number(*limits, scale), float(default), label, help, options)
+
+
+def suited(
+    auto: Callable[[Any], float],
+    limits: tuple[float, float],
+    label: str,
+    help: str,
+    scale: kinds.Scale = "linear",
+    **options: Unpack[Options],
+) -> float | None:
+    """A number that `auto` finds from the other parameters, until it is set. See `resolved`."""
+    kind = kinds.Number(*limits, scale, optional=True)
+    parameter = Parameter(kind, None, label, help, auto=auto, **options)
+    return field(default=None, metadata={"parameter": parameter})
 
 
 def integer(
@@ -57,9 +72,13 @@ def flag(default: bool, label: str, help: str, **options: Unpack[Options]) -> bo
 
 
 def numbers(
-    label: str, help: str, positive: bool = False, **options: Unpack[Options]
+    label: str,
+    help: str,
+    positive: bool = False,
+    default: tuple[float, ...] | None = None,
+    **options: Unpack[Options],
 ) -> tuple[float, ...] | None:
-    return _field(kinds.Numbers(positive), None, label, help, options)
+    return _field(kinds.Numbers(positive), default, label, help, options)
 
 
 def seed(default: int = 0, **options: Unpack[Options]) -> int:
@@ -73,7 +92,12 @@ def step() -> float | None:
 
 def table(help: str, **options: Unpack[Options]) -> Table | None:
     """The user's data. Call the field `data`."""
-    return _field(kinds.Data(), None, "Table", help, options)
+    return _field(kinds.TableData(), None, "Table", help, options)
+
+
+def photograph(help: str, **options: Unpack[Options]) -> Photograph | None:
+    """The user's picture. Call the field `data`."""
+    return _field(kinds.PhotographData(), None, "Photograph", help, options)
 
 
 def columns(most: int, help: str, **options: Unpack[Options]) -> tuple[str, ...] | None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from hvgui.model.kinds import Number
 from hvgui.model.parameters import declared, with_values
 
 P = TypeVar("P")
@@ -26,11 +25,8 @@ class Gesture:
 
 def nearest_values(params: P, /, **values: float) -> P:
     """Set numbers to the closest that their ranges allow."""
-    allowed = {}
-    for name, value in values.items():
-        kind = declared(params.__class__)[name].kind
-        assert isinstance(kind, Number)
-        allowed[name] = kind.nearest(value)
+    known = declared(params.__class__)
+    allowed = {name: known[name].slider(params).nearest(value) for name, value in values.items()}
     return with_values(params, **allowed)
 
 

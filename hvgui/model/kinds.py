@@ -10,10 +10,21 @@ from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.numerals import parse_number, round_to_digits
-from hvgui.data import Table, read_table, table_from_array
+from hvgui.data import (
+    PICTURE_ENDINGS,
+    TABLE_ENDINGS,
+    Asset,
+    Photograph,
+    Table,
+    photograph_from_array,
+    read_photograph,
+    read_table,
+    table_from_array,
+)
 
 _REALS = (int, float, np.integer, np.floating)
 
@@ -45,14 +56,20 @@ class Kind(ABC):
 
 @dataclass(frozen=True)
 class Number(Kind):
-    """A real number. A square scale reaches zero, yet gives small values more of the slider."""
+    """A real number. A square scale reaches zero, yet gives small values more of the slider.
+
+    One that is `optional` may be None, which leaves it to suit the data.
+    """
 
     name: ClassVar[str] = "number"
     low: float
     high: float
     scale: Scale = "linear"
+    optional: bool = False
 
-    def check(self, value: object) -> float:
+    def check(self, value: object) -> Any:
+        if self.optional and _is_auto(value):
+            return None
         number = _finite(value)
         if not self.low <= number <= self.high:
             raise InputError(f"{number:g} is outside its range, {self.low:g} to {self.high:g}")
@@ -81,7 +98,7 @@ class Number(Kind):
     def fraction(self, value: float) -> float:
         if self.scale == "log":
             return math.log(value / self.low) / math.log(self.high / self.low)
-        share = (value - self.low) / (self.high - self.low)
+        share = max(value - self.low, 0) / (self.high - self.low)
         return math.sqrt(share) if self.scale == "square" else share
 
 
@@ -90,7 +107,7 @@ class Integer(Number):
     name: ClassVar[str] = "integer"
 
     def check(self, value: object) -> int:
-        number = super().check(value)
+        number: float = super().check(value)
         if number != round(number):
             raise InputError(f"{number:g} is not a whole number")
         return round(number)
@@ -146,7 +163,7 @@ class Step(Kind):
 
 @dataclass(frozen=True)
 class Numbers(Kind):
-    """A list of numbers, or None to suit the data."""
+    """A list of numbers, or None for the panel's own."""
 
     name: ClassVar[str] = "numbers"
     positive: bool = False
@@ -187,15 +204,43 @@ class Columns(Kind):
         return names
 
 
-@dataclass(frozen=True)
 class Data(Kind):
-    """The user's table, given as a path or an array; None for the panel's own example."""
+    """What the user brings, given as a path or an array; None for the panel's own example."""
 
-    name: ClassVar[str] = "table"
+    holds: ClassVar[type[Asset]]
+    endings: ClassVar[tuple[str, ...]]
 
-    def check(self, value: Any) -> Table | None:
-        if value is None or isinstance(value, Table):
+    def check(self, value: Any) -> Asset | None:
+        if value is None or isinstance(value, self.holds):
             return value
+        if isinstance(value, Asset):
+            raise InputError(f"{value.name} is not a {self.name}.")
         if isinstance(value, str | PathLike):
-            return read_table(Path(value).expanduser())
-        return table_from_array(value)
+            return self.read(Path(value).expanduser())
+        return self.from_array(value)
+
+    @abstractmethod
+    def read(self, path: Path) -> Asset: ...
+
+    @abstractmethod
+    def from_array(self, array: ArrayLike) -> Asset: ...
+
+
+class TableData(Data):
+    name, holds, endings = "table", Table, TABLE_ENDINGS
+
+    def read(self, path: Path) -> Table:
+        return read_table(path)
+
+    def from_array(self, array: ArrayLike) -> Table:
+        return table_from_array(array)
+
+
+class PhotographData(Data):
+    name, holds, endings = "photograph", Photograph, PICTURE_ENDINGS
+
+    def read(self, path: Path) -> Photograph:
+        return read_photograph(path)
+
+    def from_array(self, array: ArrayLike) -> Photograph:
+        return photograph_from_array(array)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.progress import Work
-from hvgui.data import Table
 from hvgui.figure import Figure
 from hvgui.model.gestures import Gesture, move_handle
+from hvgui.model.kinds import Data
 from hvgui.model.parameters import Parameter, declared, with_values
 
 P = TypeVar("P")
@@ -48,7 +48,7 @@ class Panel(Generic[P, R]):
     """`solve` may be long work; a partial result that it reports is drawn like a whole one.
 
     A panel with a `step` parameter gives a `timeline`. One with a `data` parameter gives `adopt`,
-    which takes a new table and suits the other parameters to it.
+    which takes new data and suits the other parameters to it.
     """
 
     id: str
@@ -62,7 +62,7 @@ class Panel(Generic[P, R]):
     edit: Callable[[P, Gesture], P] = move_handle
     actions: tuple[Action[P], ...] = ()
     timeline: Callable[[P, R], Timeline] | None = None
-    adopt: Callable[[P, Table], P] | None = None
+    adopt: Callable[[P, Any], P] | None = None
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -76,8 +76,13 @@ class Panel(Generic[P, R]):
                 return with_values(self.params(), **preset.values)
         raise unknown_name("preset", name, [preset.name for preset in self.presets])
 
-    def with_table(self, params: P, source: object) -> P:
-        """Parameters that use a table, given as such, as a path or as an array."""
-        if self.adopt is None:
+    @property
+    def data_kind(self) -> Data | None:
+        kind = self.parameters["data"].kind if self.adopt else None
+        return kind if isinstance(kind, Data) else None
+
+    def with_data(self, params: P, source: object) -> P:
+        """Parameters that use the user's data, given as such, as a path or as an array."""
+        if self.adopt is None or self.data_kind is None:
             raise InputError(f"The {self.id} panel takes no data.")
-        return self.adopt(params, self.parameters["data"].kind.check(source))
+        return self.adopt(params, self.data_kind.check(source))

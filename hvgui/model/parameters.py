@@ -5,9 +5,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
-from hvgui.model.kinds import Data, Kind
+from hvgui.model.kinds import Data, Kind, Number
 
 P = TypeVar("P")
+Span = tuple[float, float] | Callable[[Any], tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,8 @@ class Parameter:
     """One declaration. The label is markup.
 
     `when` says if the parameter applies, and `main` if it shows above "More". Changing it sends
-    the parameters in `resets` back to their defaults.
+    the parameters in `resets` back to their defaults. A number's slider covers its `span`, if that
+    is given, and `auto` gives its value while it is unset.
     """
 
     kind: Kind
@@ -25,14 +27,30 @@ class Parameter:
     when: Callable[[Any], bool] = lambda _: True
     main: bool | Callable[[Any], bool] = False
     resets: tuple[str, ...] = ()
+    span: Span | None = None
+    auto: Callable[[Any], float] | None = None
 
     def is_main(self, params: object) -> bool:
         return self.main if isinstance(self.main, bool) else self.main(params)
+
+    def slider(self, params: object) -> Number:
+        """The range that sliders, handles and sweeps cover. A typed value may go beyond it."""
+        assert isinstance(self.kind, Number)
+        if self.span is None:
+            return self.kind
+        low, high = self.span(params) if callable(self.span) else self.span
+        return replace(self.kind, low=max(low, self.kind.low), high=min(high, self.kind.high))
 
 
 def declared(params_type: Any) -> dict[str, Parameter]:
     """The declarations of a parameters class, by name and in order."""
     return {field.name: field.metadata["parameter"] for field in fields(params_type)}
+
+
+def resolved(params: object, name: str) -> Any:
+    """A parameter's value, or the one that suits the data if it is unset."""
+    value, auto = getattr(params, name), declared(type(params))[name].auto
+    return auto(params) if value is None and auto else value
 
 
 def _checked(name: str, value: object, known: Mapping[str, Parameter]) -> Any:

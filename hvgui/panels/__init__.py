@@ -1,18 +1,38 @@
 """The list of panels, in teaching order."""
 
+from pathlib import Path
 from typing import Any
 
 from hvgui.base.errors import unknown_name
 from hvgui.model import Panel
-from hvgui.panels import em, gbr, laplace, phase_space, search
+from hvgui.panels import (
+    detection,
+    em,
+    gbr,
+    laplace,
+    manhattan,
+    marginals,
+    mean_field,
+    phase_space,
+    robust,
+    search,
+    stop_sign,
+)
 
 PANELS: tuple[Panel[Any, Any], ...] = (
     phase_space.PANEL,
+    marginals.PANEL,
     gbr.PANEL,
     laplace.PANEL,
+    detection.PANEL,
+    robust.PANEL,
     search.PANEL,
+    manhattan.PANEL,
     em.PANEL,
+    stop_sign.PANEL,
+    mean_field.PANEL,
 )
+_FOR_TABLES = em.PANEL.id
 
 
 def find_panel(panel_id: str) -> Panel[Any, Any]:
@@ -20,3 +40,11 @@ def find_panel(panel_id: str) -> Panel[Any, Any]:
     if panel_id not in by_id:
         raise unknown_name("panel", panel_id, by_id)
     return by_id[panel_id]
+
+
+def panel_for(file_name: str, preferred: str | None = None) -> Panel[Any, Any]:
+    """The panel to open a file in: the preferred one if it takes such files."""
+    ending = Path(file_name).suffix.lower()
+    order = [find_panel(preferred or _FOR_TABLES), find_panel(_FOR_TABLES), *PANELS]
+    takers = [(panel, panel.data_kind) for panel in order if panel.data_kind]
+    return next((panel for panel, kind in takers if ending in kind.endings), takers[0][0])

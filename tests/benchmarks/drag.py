@@ -11,10 +11,11 @@ import time
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QPointF, QTimer
 
 from hvgui.base.cache import clear_cache
 from hvgui.lecture import Scene
+from hvgui.model import resolved
 from tests import driving
 from tests.benchmarks.notebook import notebook_frame
 
@@ -24,11 +25,18 @@ MAIN_CONTROLS = {
     "laplace": "alpha",
     "search": "target_mean",
     "em": "temperature",
+    "marginals": "circle_mass",
+    "detection": "amplitude",
+    "robust": "sigma",
+    "stop-sign": "step",
+    "mean-field": "coupling",
+    "manhattan": "turn",
 }
+HANDLES = {"manhattan": "compass"}  # dragged in the figure, not by their slider
 MOVES, BASELINE_FRAMES = 120, 12
 
 
-def time_move(pane, slider, place):
+def time_move(pane, widget, place):
     """Milliseconds until the picture of the new value is painted and flushed."""
     loop, session = QEventLoop(), pane.session
 
@@ -44,26 +52,40 @@ def time_move(pane, slider, place):
     patience.timeout.connect(lambda: loop.exit(1))
     patience.start()
     start = time.perf_counter()
-    driving.move(slider, place)
+    driving.move(widget, place)
     assert loop.exec() == 0, "the move was never painted"
     elapsed = 1000 * (time.perf_counter() - start)
     pane.view.painted.disconnect(stop_if_current)
     return elapsed
 
 
-def time_drag(pane, name):
+def track(pane, name, handle):
+    """The widget to drag, where to press it, and places from end to end that give new values."""
+    fractions = [step / MOVES for step in range(MOVES + 1)]
+    if handle:
+        grip = next(grip for grip in pane.view.page.grips if grip.key == handle)
+        box, start = grip.frame.box, QPointF(*grip.points[0])
+        places = [QPointF(box.left + part * box.width, start.y()) for part in fractions]
+        return pane.view.viewport(), start, [at for at in places if abs(at.x() - start.x()) > 2]
+    if name == "step":
+        slider = pane.transport.scrubber
+        return slider, slider.place_of(1), [slider.place_of(part) for part in fractions[3:-1]]
+    control, opening = pane.sidebar.form.controls[name], resolved(pane.session.params, name)
+    slider, by_value = control.slider, {control.kind.at(part): part for part in fractions}
+    by_value.pop(opening, None)
+    start = slider.place_of(control.kind.fraction(opening))
+    return slider, start, [slider.place_of(part) for part in by_value.values()]
+
+
+def time_drag(pane, widget, start, places):
     """The time of each move, and the scene that it led to."""
-    control = pane.sidebar.form.controls[name]
-    slider, opening = control.slider, getattr(pane.session.params, name)
-    fractions = {control.kind.at(step / MOVES): step / MOVES for step in range(MOVES + 1)}
-    fractions.pop(opening, None)
     times, scenes = [], []
-    driving.press(slider, slider.place_of(control.kind.fraction(opening)))
-    for fraction in fractions.values():
-        times.append(time_move(pane, slider, slider.place_of(fraction)))
+    driving.press(widget, start)
+    for place in places:
+        times.append(time_move(pane, widget, place))
         scenes.append(Scene(pane.session.panel, pane.session.params))
         driving.run_events(4)
-    driving.release(slider, slider.place_of(1))
+    driving.release(widget, places[-1])
     assert len({scene.params for scene in scenes}) == len(scenes), "a value was repeated"
     return times, scenes
 
@@ -84,7 +106,7 @@ def measure(window, panel_id):
     driving.run_events(400)
     driving.wait_until(lambda: not window.compute.busy())  # the notes
     opening, page = Scene(pane.session.panel, pane.session.params), pane.view.page
-    times, scenes = time_drag(pane, MAIN_CONTROLS[panel_id])
+    times, scenes = time_drag(pane, *track(pane, MAIN_CONTROLS[panel_id], HANDLES.get(panel_id)))
     driving.settle(pane)
     baseline = statistics.median(time_baseline(opening, scenes, page))
     return {

@@ -23,6 +23,12 @@ FIXED_NAMES = {
         "set_size target_mean target_sd distractor_sd",
         "error_yes_no error_2afc error_localise error_detect_localise",
     ),
+    "marginals": ("example circle_mass", "joint_map marginal_map"),
+    "detection": ("amplitude phases", "hit_rate false_alarm_rate p_identified"),
+    "robust": ("columns sigma", "mean huber student_t uniform_outliers truncated"),
+    "stop-sign": ("clutter hidden noise starts seed step", "corner_error log_likelihood"),
+    "mean-field": ("log_ratios coupling field step", "log_evidence bound"),
+    "manhattan": ("focal cx cy assume_level", "compass pitch roll"),
 }
 
 

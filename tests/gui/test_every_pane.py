@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from hvgui.base.numerals import readout_text
 from hvgui.cli import main
 from hvgui.export import Request, render
-from hvgui.gui.controls.values import ChoiceControl, FlagControl, NumberControl
+from hvgui.gui.controls.values import ChoiceControl, FlagControl, NumberControl, NumbersControl
+from hvgui.model import resolved
 from tests import driving
 from tests.cases import every_panel, same_picture
 from tests.driving import settle, show_panel
@@ -74,7 +75,7 @@ def test_every_control_sets_its_parameter(window, panel):
             assert all(widget.accessibleName() for widget in control.inputs)
             if not control.isVisible() or name in tried:
                 continue
-            before = getattr(session.params, name)
+            before = resolved(session.params, name)
             if isinstance(control, NumberControl) and control.slider.isVisible():
                 far_end = 0.2 if control.kind.fraction(before) > 0.5 else 0.8
                 driving.click(control.slider, control.slider.place_of(far_end))
@@ -86,10 +87,13 @@ def test_every_control_sets_its_parameter(window, panel):
                 )
             elif isinstance(control, FlagControl):
                 control.box.click()
+            elif isinstance(control, NumbersControl):
+                type_into(control.field, "0,25; 0.5")
+                assert getattr(session.params, name) == (0.25, 0.5)
             else:
                 continue
             tried.add(name)
-            assert getattr(session.params, name) != before, name
+            assert resolved(session.params, name) != before, name
             pane.sidebar.reset.click()
     assert len(tried) >= 8
 

@@ -53,7 +53,7 @@ def titles(window):
 @pytest.fixture
 def hall(open_window):
     window = open_window(1024, 768)
-    window.document.open(INTRODUCTION)
+    window.document.take(open_lecture(INTRODUCTION)[2:], INTRODUCTION)  # from the two faces on
     settle(window.stage.pane())
     key(KEY.Key_F5)
     settle(window.presenter.slide)
@@ -191,7 +191,7 @@ home = pathlib.Path(sys.argv[1])
 window = Window(QSettings(str(home / "hvgui.ini"), QSettings.Format.IniFormat), home)
 window.show()
 window.document.open(INTRODUCTION)
-window.workspace.go_to(17)
+window.workspace.go_to([scene.panel.id for scene in window.workspace.lecture].index("em"))
 window.workspace.reword(caption="Not saved yet")
 window.workspace.session.set(data=[1.5, 2, 8, 9.25], temperature=3)
 driving.wait_until(lambda: not window.autosave.pending)
@@ -212,7 +212,10 @@ def test_a_killed_window_comes_back_where_it_was(open_window, tmp_path):
     window = open_window()
     params = settle(window.stage.pane()).session.shown.outcome.scene.params
     assert (params.temperature, params.data.values.ravel().tolist()) == (3, [1.5, 2, 8, 9.25])
-    assert (window.workspace.index, window.workspace.entry.caption) == (17, "Not saved yet")
+    assert (window.workspace.entry.panel.id, window.workspace.entry.caption) == (
+        "em",
+        "Not saved yet",
+    )
     assert (window.document.path, window.document.unsaved) == (INTRODUCTION, True)
     window.close_without_asking()
     assert open_window().workspace.lecture == ()
@@ -276,7 +279,7 @@ def test_improvising_in_the_hall(hall):
 
 
 def test_space_plays_the_steps(hall):
-    hall.workspace.go_to(17)
+    hall.workspace.go_to([scene.panel.id for scene in hall.workspace.lecture].index("em"))
     settle(hall.presenter.slide)
     key(KEY.Key_Space)
     wait_until(lambda: hall.workspace.session.params.step > 0.2)

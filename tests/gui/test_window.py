@@ -8,12 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from PySide6.QtCore import QByteArray, QPointF, QSettings, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 import hvgui
 from hvgui.gui.export_dialog import ExportDialog
+from hvgui.inference.manhattan.camera import Angles
+from hvgui.panels.manhattan import street
 from tests import driving
 from tests.cases import every_panel, outcome_of, same_picture
 from tests.driving import drop, settle, show_panel, wait_until
@@ -303,3 +306,36 @@ def test_quitting_during_the_slowest_jobs_is_clean(tmp_path):
         assert process.wait(timeout=2) == 0
         assert "Traceback" not in process.stderr.read()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_photograph_arrives_by_drop_or_paste_and_goes_to_its_panel(window, tmp_path):
+    pixels = street.street(Angles(-30, 5, 0), bicycle=False)
+    Image.fromarray(pixels).save(tmp_path / "street.png")  # large enough for the child process
+    pane = window.stage.pane("manhattan")
+    driving.drop(window, tmp_path / "street.png")
+    driving.wait_until(lambda: pane.session.params.data)
+    assert window.stage.current == "manhattan"
+    assert "no focal length" in settle(pane).view.page.figure.note
+    assert (pane.session.params.data.pixels == pixels).all()
+    QGuiApplication.clipboard().setImage(QImage(str(tmp_path / "street.png")).copy(0, 0, 333, 200))
+    window.paste()
+    driving.wait_until(lambda: pane.session.params.data.size == (333, 200))
+    assert (pane.session.params.data.pixels == pixels[:200, :333]).all()
+    (tmp_path / "cut.png").write_bytes((tmp_path / "street.png").read_bytes()[:9000])
+    driving.drop(window, tmp_path / "cut.png")
+    driving.wait_until(pane.message.isVisible)
+    assert "cut short" in pane.message.label.text()
+    assert pane.session.params.data.name == "the pasted picture"
+
+
+def test_an_unset_number_shows_what_suits_the_data_and_can_be_unset_again(window):
+    pane = show_panel(window, "robust")
+    control = pane.sidebar.form.controls["sigma"]
+    pane.session.set(data=[100, 200, 300, 400, 9000])
+    assert (control.field.text(), control.field.placeholderText()) == ("", "148.3")
+    driving.click(control.slider, control.slider.place_of(1))
+    assert pane.session.params.sigma == pytest.approx(5 * 148.26, rel=0.01)
+    control.field.selectAll()
+    QTest.keyClick(control.field, Qt.Key.Key_Backspace)
+    QTest.keyClick(control.field, Qt.Key.Key_Return)
+    assert pane.session.params.sigma is None

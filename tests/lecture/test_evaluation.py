@@ -81,5 +81,5 @@ def test_every_readout_can_be_swept(panel):
     scene = Scene.of(panel.id)
     name = next(name for name in sweepable(panel) if panel.parameters[name].when(scene.params))
     for readout in outcome(scene).readouts:
-        swept = outcome(replace(scene, sweep=Sweep.checked(panel, name, None, readout)))
+        swept = outcome(replace(scene, sweep=scene.whole_sweep(name, readout)))
         assert "sweep" in compose(swept.figure, Canvas(600, 400, 10), draft=True).frames

@@ -149,3 +149,9 @@ def test_any_value_anywhere_gives_a_scene_or_a_reason():
                 assert type(reopened(document(entry))[0]) is type(entry)
             part[name] = kept
     assert kinds == {Scene, BadScene}
+
+
+def test_the_introduction_covers_every_figure_of_the_chapter():
+    lecture = files.open_lecture(resource("lectures", "hidden-variables.hvgui"))
+    numbers = [scene.title.partition(":")[0] for scene in lecture if scene.title.startswith("Fig.")]
+    assert numbers == [f"Fig. 3.{number}" for number in range(1, 15)]

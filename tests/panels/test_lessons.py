@@ -1,10 +1,14 @@
 """Each panel's own lessons, through the Python call."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from pytest import approx
 
 import hvgui
+from hvgui.model import Gesture
+from hvgui.panels import find_panel
 
 
 def readouts(panel, **options):
@@ -145,3 +149,69 @@ def test_em_on_real_tables(real_table, name, options, expected):
 def test_blank_rows_of_a_real_table_are_counted(real_table):
     found = readouts("em", data=real_table("penguins.csv"))
     assert (found["rows"], found["rows_skipped"]) == (342, 2)
+
+
+def test_the_best_pair_and_the_marginal_disagree_in_both_examples():
+    def answers(**options):
+        found = readouts("marginals", **options)
+        return found["joint_map"], found["marginal_map"], found["plug_in"]
+
+    assert (answers(), answers(example="election")) == ((3, 1, 3), (0, 1, 0))
+    assert (answers(preset="agreement"), answers(preset="plug-in")) == ((3, 3, 3), (0, 0, 1))
+    assert readouts("marginals")["density_at_modes"] == 0
+    nothing = dict.fromkeys(("a_favourite", "a_challenger", "b_favourite", "b_challenger"), 0)
+    assert answers(example="election", **nothing) == (None, None, None)
+
+
+def test_a_dragged_share_stays_where_it_is_put_and_the_rest_make_way():
+    drag = Gesture("drag", "table", "b_favourite", 0, (0.65,), ("b_favourite",))
+    params = find_panel("marginals").edit(find_panel("marginals").preset("election"), drag)
+    shares = params.a_favourite, params.a_challenger, params.b_favourite, params.b_challenger
+    assert shares == approx((0.18, 0.04, 0.65, 0.13))
+
+
+@pytest.mark.parametrize("preset", ["zone", "noisy", "many-phases", "four-phases"])
+def test_detection_opens_in_the_zone(preset):
+    found = readouts("detection", preset=preset)
+    assert found["p_signal"] > 1 - found["p_signal"] > found["p_best_phase"]
+
+
+def test_noise_outside_the_plane_changes_no_decision_and_no_signal_is_a_tie():
+    assert readouts("detection", noisy=True) == readouts("detection")
+    assert readouts("detection")["hit_rate"] == approx(0.7026629535)
+    assert readouts("detection", amplitude=0)["hit_rate"] is None
+
+
+def test_the_stop_sign_is_found_in_95_of_100_scenes():
+    assert sum(readouts("stop-sign", seed=seed)["corner_error"] < 0.04 for seed in range(100)) >= 95
+
+
+@pytest.mark.parametrize(
+    ("preset", "verdict"),
+    [
+        ("clean", "finds the sign"),
+        ("cold", "search failed"),
+        ("annealed", "finds the sign"),
+        ("failed-search", "search failed"),
+        ("misleading", "data mislead"),
+    ],
+)
+def test_a_failed_search_is_told_from_misleading_data(preset, verdict):
+    assert verdict in hvgui.run("stop-sign", preset=preset).headline
+    more = hvgui.run("stop-sign", preset=preset, starts=256).headline
+    assert ("data mislead" if preset == "misleading" else "finds the sign") in more
+
+
+def test_the_bush_hides_just_the_corners_asked_for():
+    panel = find_panel("stop-sign")
+    for hidden, seed in product(range(9), range(5)):
+        params = panel.params(hidden=hidden, seed=seed, clutter=0, noise=0, starts=1)
+        assert len(panel.solve(params).search.scene.x) == 8 - hidden
+
+
+def test_mean_fields_gap_rises_and_falls_and_the_best_bound_ignores_the_start():
+    gaps = [readouts("mean-field", coupling=coupling)["gap"] for coupling in (0, 1, 2, 4, 6)]
+    assert gaps == approx([0, 0.147, 0.528, 1.357, 0.850], abs=5e-4)
+    high = readouts("mean-field", preset="high-branch")
+    assert (high["bound"], high["bound_at_step"]) == approx((-1.25518551, -1.32842991), abs=1e-6)
+    assert readouts("mean-field", coupling=20, log_ratios=[0] * 8)["bound"] == approx(-0.69337416)

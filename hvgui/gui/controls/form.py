@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.controls.tables import ColumnsControl, TableControl
+from hvgui.gui.controls.data import ColumnsControl, DataControl
 from hvgui.gui.controls.values import (
     ChoiceControl,
     Control,
@@ -27,7 +27,8 @@ _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
     kinds.Choice: ChoiceControl,
     kinds.Flag: FlagControl,
     kinds.Numbers: NumbersControl,
-    kinds.Data: TableControl,
+    kinds.TableData: DataControl,
+    kinds.PhotographData: DataControl,
     kinds.Columns: ColumnsControl,
 }
 
@@ -52,7 +53,7 @@ class Form(QWidget):
         }
         for control in self.controls.values():
             control.setParent(self)
-            if isinstance(control, TableControl):
+            if isinstance(control, DataControl):
                 control.open_requested.connect(self.open_requested)
         self._action_row = QWidget(self)
         row = QHBoxLayout(self._action_row)

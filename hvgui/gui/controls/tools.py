@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from hvgui.figure.markup import to_plain
 from hvgui.gui.session import Session
-from hvgui.lecture import Sweep
 from hvgui.lecture.scene import HEADLINE, sweepable
+from hvgui.model import resolved
 from hvgui.model.readouts import declared_readouts
 
 _SWING_SECONDS = 4.0  # from end to end
@@ -33,14 +33,15 @@ class Swing(QObject):
         session.failed.connect(self.stop)
 
     def start(self, name: str) -> None:
-        self.name, self._value = name, getattr(self._session.params, name)
-        self._kind = sweepable(self._session.panel)[name]
+        params = self._session.params
+        self.name, self._value = name, getattr(params, name)
+        self._kind = self._session.panel.parameters[name].slider(params)
         sweep = self._session.scene.sweep
         if sweep and sweep.parameter == name:  # stay on its plot
             low, high = sorted((sweep.low, sweep.high))
             self._kind = replace(self._kind, low=low, high=high)
         self._phase = math.acos(
-            1 - 2 * min(self._kind.fraction(self._kind.nearest(self._value)), 1)
+            1 - 2 * min(self._kind.fraction(self._kind.nearest(resolved(params, name))), 1)
         )
         self._session.hold("swing", True)
         self._clock.start()
@@ -139,7 +140,7 @@ class Tools(QWidget):
         now = session.shown.outcome.readouts if session.shown else {}
         for readout, declared in declared_readouts(session.panel.result).items():
             remark = " (no value now)" if now.get(readout) is None else ""
-            sweep = Sweep.checked(session.panel, name, None, readout)
+            sweep = session.scene.whole_sweep(name, readout)
             menu.addAction(
                 f"Plot: {to_plain(declared.label)}{remark}", partial(session.restage, sweep=sweep)
             )

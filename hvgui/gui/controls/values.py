@@ -5,10 +5,11 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
+from hvgui.base.errors import InputError
 from hvgui.figure.markup import to_plain
 from hvgui.gui.controls.widgets import Field, Menu, Slider, markup_label
 from hvgui.gui.session import Session
-from hvgui.model import kinds
+from hvgui.model import kinds, resolved
 
 
 class Control(QWidget):
@@ -81,14 +82,20 @@ class NumberControl(Control):
 
     def _nudge(self, direction: int) -> None:
         """A hundredth of the slider, or as much more as it takes to change the value."""
-        value = getattr(self.session.params, self.name)
+        value = resolved(self.session.params, self.name)
         fractions = (self.kind.fraction(value) + direction * step / 100 for step in range(1, 101))
         values = (self.kind.at(min(max(fraction, 0), 1)) for fraction in fractions)
         self.set_value(next((other for other in values if other != value), value))
 
     def show_params(self, params: Any) -> None:
-        value = getattr(params, self.name)
-        self.field.show_text(str(value) if isinstance(value, int) else f"{value:.4g}")
+        try:
+            self.kind, value = self.parameter.slider(params), resolved(params, self.name)
+        except InputError:  # nothing suits these data; solving will say why
+            return
+        text = str(value) if isinstance(value, int) else f"{value:.4g}"
+        # An unset number shows pale, and emptying the field unsets it.
+        self.field.setPlaceholderText(text if self.kind.optional else "")
+        self.field.show_text("" if getattr(params, self.name) is None else text)
         self.slider.show_fraction(self.kind.fraction(value))
 
 

@@ -57,7 +57,7 @@ class Document(QObject):
 
     def open(self, path: Path) -> None:
         try:
-            self.take(files.open_lecture(path, self._workspace.tables), path)
+            self.take(files.open_lecture(path, self._workspace.assets), path)
         except InputError as error:
             self.failed.emit(str(error))
 

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from hvgui.base.errors import InputError
-from hvgui.data import Table
+from hvgui.data import Asset
 from hvgui.gui.compute import Compute
 from hvgui.gui.session import Session
 from hvgui.lecture import BadScene, Entry, Lecture, Scene
@@ -53,9 +53,9 @@ class Workspace(QObject):
         return Desk(self.lecture, self.index, scenes, self.panel_id)
 
     @property
-    def tables(self) -> list[Table]:
+    def assets(self) -> list[Asset]:
         scenes = [entry for entry in (*self.desk.scenes, *self.lecture) if isinstance(entry, Scene)]
-        return [table for scene in scenes for table in scene.tables]
+        return [asset for scene in scenes for asset in scene.assets]
 
     def go_to(self, index: int) -> None:
         """Show a scene of the lecture, as it was saved."""

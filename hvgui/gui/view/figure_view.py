@@ -40,16 +40,8 @@ class _Target:
         return QPointF(*self.grip.points[self.element].tolist())
 
     def drag_to(self, place: QPointF) -> Gesture:
-        grip = self.grip
-        position = dict(zip("xy", grip.frame.to_data(place.x(), place.y()), strict=True))
-        return Gesture(
-            "drag",
-            grip.plot,
-            grip.key,
-            self.element,
-            tuple(position[axis] for axis in grip.along),
-            grip.sets,
-        )
+        grip, position = self.grip, self.grip.position(place.x(), place.y())
+        return Gesture("drag", grip.plot, grip.key, self.element, position, grip.sets)
 
 
 class FigureView(PageView):

@@ -9,7 +9,7 @@ from hvgui.panels.em.solve import Result, solve
 PANEL = Panel(
     id="em",
     title="EM",
-    topic="Learning",
+    topic="Iterating",
     params=Params,
     result=Result,
     solve=solve,

@@ -8,10 +8,11 @@ from hvgui.base.numerals import counted, fixed, significant
 from hvgui.figure import Figure, Role, literal, series, tint
 from hvgui.model import Timeline
 from hvgui.panels.em.energy import E_STEP, M_STEP, bound_plot, energy_plot, landscape_plot
-from hvgui.panels.em.moment import MOST_DRAWN, Moment
+from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
 from hvgui.panels.em.points import line_plot, plane_plot, responsibility_plot
 from hvgui.panels.em.solve import Result
+from hvgui.panels.sample import MOST_DRAWN
 
 
 def timeline(params: Params, result: Result) -> Timeline:

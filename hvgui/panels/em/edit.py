@@ -4,13 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hvgui.base.numerals import round_to_digits
 from hvgui.data import Table
 from hvgui.inference.em import spread_means
 from hvgui.model import Gesture, move_handle, nearest_values, with_values
-from hvgui.panels.em.moment import drawn_points
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.em.problem import Problem, problem_of
+from hvgui.panels.em.problem import problem_of
 
 
 def adopt(params: Params, table: Table) -> Params:
@@ -30,15 +28,6 @@ def random_start(params: Params) -> Params:
     return with_values(params, start_means=means, seed=(params.seed + 1) % 2**32)
 
 
-def _tidy(position: tuple[float, ...], problem: Problem) -> list[float]:
-    """Round to about a thousandth of the data's spread."""
-    places = 2 - np.floor(np.log10(problem.sample.spread))
-    return [
-        round_to_digits(round(value, int(count)), 12)
-        for value, count in zip(position, places, strict=False)
-    ]
-
-
 def _edit_pair(params: Params, gesture: Gesture) -> Params:
     if gesture.kind != "drag" or gesture.sets:
         return move_handle(params, gesture)
@@ -53,17 +42,13 @@ def edit(params: Params, gesture: Gesture) -> Params:
     if is_pair(params):
         return _edit_pair(params, gesture)
     problem = problem_of(params)
-    sample, position = problem.sample, _tidy(gesture.position, problem)
+    sample = problem.sample
     if gesture.mark.startswith("start-"):
         means = np.reshape(problem.means, (params.components, -1)).astype(float)
-        means[int(gesture.mark.removeprefix("start-"))] = position
+        means[int(gesture.mark.removeprefix("start-"))] = sample.tidy(gesture.position)
         return with_values(params, start_means=means)
-    row = (
-        None if gesture.kind == "click" else int(sample.rows[drawn_points(sample)[gesture.element]])
-    )
-    cells = None if gesture.kind == "delete" else dict(zip(sample.columns, position, strict=True))
     # What was suited to the old points is kept, so that only the edit changes the fit.
-    table = sample.table.with_row(row, cells)
+    table = sample.edited(gesture)
     return replace(
         params, data=table, columns=sample.columns, start_means=problem.means, units=problem.units
     )

@@ -5,21 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hvgui.base.arrays import Floats, Ints
-from hvgui.base.cache import cached
+from hvgui.base.arrays import Floats
 from hvgui.inference import em
-from hvgui.panels.em.problem import Sample
 from hvgui.panels.em.solve import Result
-
-MOST_DRAWN = 1000
-
-
-@cached
-def drawn_points(sample: Sample) -> Ints:
-    """Which points to draw. All of them are fitted."""
-    if len(sample.x) <= MOST_DRAWN:
-        return np.arange(len(sample.x))
-    return np.sort(np.random.default_rng(0).choice(len(sample.x), MOST_DRAWN, replace=False))
+from hvgui.panels.sample import drawn_points
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ from hvgui.figure.marks import Side
 from hvgui.inference import em
 from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.em.problem import Sample
+from hvgui.panels.sample import Sample
 
 _HISTOGRAM_FROM = 40
 _POINT_HINT = "Drag to move this point; right-click to delete it"

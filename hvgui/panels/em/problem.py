@@ -1,35 +1,20 @@
 """From parameters to a problem: the points, and a start that suits their scale."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from hvgui.base.arrays import Floats, Ints
+from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import counted
 from hvgui.data import Table
 from hvgui.inference.em import Mixture, floored
 from hvgui.panels.em.params import Params, is_pair
+from hvgui.panels.sample import Sample, sample_of
 
 _LINE = (-5, -4.4, -4, -3.5, -3.1, 0.2, 0.9, 1.3, 1.8, 4.1, 4.8, 5.5)
 _EXAMPLE_STARTS = {"line": (-1, 0, 1, 3, -3, 5, -5, 2), "plane": (-2, -1.5, 0, -0.5, 2, -1.5)}
-_LARGEST = 1e50
-
-
-@dataclass(frozen=True)
-class Sample:
-    """The complete rows of a table's chosen columns."""
-
-    table: Table
-    columns: tuple[str, ...]
-    x: Floats = field(compare=False)
-    rows: Ints = field(compare=False)
-    spread: Floats = field(compare=False)
-
-    @property
-    def skipped(self) -> int:
-        return len(self.table.values) - len(self.x)
 
 
 @dataclass(frozen=True)
@@ -70,30 +55,6 @@ def _example(name: str) -> Table:
 
 
 @cached
-def _sample(table: Table, names: tuple[str, ...] | None) -> Sample:
-    columns = table.find_all(names) if names else table.first_columns(2)
-    if len(set(columns)) < len(columns):
-        raise InputError(
-            f"Column {columns[0]!r} is chosen twice. Choose two different columns, or one."
-        )
-    x, rows = table.complete_rows(columns)
-    if not len(x):
-        raise InputError(
-            f"No row of {table.name} has a number in {' and '.join(map(repr, columns))}."
-        )
-    for name, values in zip(columns, x.T, strict=True):
-        if np.abs(values).max() > _LARGEST:
-            raise InputError(
-                f"Column {name!r} of {table.name} has values beyond {_LARGEST:g}. Rescale it."
-            )
-        if np.ptp(values) < 1 / _LARGEST:
-            raise InputError(
-                f"Column {name!r} of {table.name} is constant, so there is nothing to fit."
-            )
-    return Sample(table, columns, x, rows, x.std(axis=0))
-
-
-@cached
 def _suited_means(sample: Sample, count: int) -> Floats:
     """Evenly spread by rank along the data's longest direction."""
     scaled = (sample.x - sample.x.mean(axis=0)) / sample.spread
@@ -116,7 +77,7 @@ def problem_of(params: Params) -> Problem:
         pair = Table("the pair", ("x",), np.array([[-params.pair_point], [params.pair_point]]))
         means = (-params.pair_start, params.pair_start)
         return Problem(
-            _sample(pair, None),
+            sample_of(pair, None, 1),
             means,
             (params.sigma,) * 2,
             (1.0,),
@@ -124,7 +85,7 @@ def problem_of(params: Params) -> Problem:
             temperature,
             params.iterations,
         )
-    sample = _sample(params.data or _example(params.example), params.columns)
+    sample = sample_of(params.data or _example(params.example), params.columns, 2)
     count, dimensions = params.components, len(sample.columns)
     if len(sample.x) < count:
         raise InputError(

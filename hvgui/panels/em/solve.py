@@ -13,7 +13,8 @@ from hvgui.base.progress import Progress, Work, part_of
 from hvgui.inference import em
 from hvgui.model import readout
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.em.problem import Problem, Sample, problem_of
+from hvgui.panels.em.problem import Problem, problem_of
+from hvgui.panels.sample import Sample
 
 _SAME_FIT = 1e-4  # in free energy
 

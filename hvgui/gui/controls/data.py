@@ -1,4 +1,4 @@
-"""The controls for the user's table and its columns."""
+"""The controls for the user's data, and for a table's columns."""
 
 from typing import Any
 
@@ -6,20 +6,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy
 
 from hvgui.base.errors import InputError
-from hvgui.base.numerals import counted
-from hvgui.data import Table
+from hvgui.data import Asset, Table
 from hvgui.gui.controls.values import Control
 from hvgui.gui.controls.widgets import Menu, plain_label
 from hvgui.model import kinds
 
 
-class TableControl(Control):
+class DataControl(Control):
     open_requested = Signal()
 
     def build(self) -> None:
         self._name = plain_label(wrap=True)
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._open, self._remove = QPushButton("Open a table…"), QPushButton("Remove")
+        self._open = QPushButton()
+        self._remove = QPushButton("Remove")
         self._open.clicked.connect(self.open_requested)
         self._remove.clicked.connect(self._back_to_example)
         row = QHBoxLayout()
@@ -34,10 +34,11 @@ class TableControl(Control):
         self.set_value(None)
 
     def show_params(self, params: Any) -> None:
-        table: Table | None = getattr(params, self.name)
-        self._name.setText(f"{table.name}: {counted(len(table.values), 'row')}" if table else "")
-        self._name.setVisible(table is not None)
-        self._remove.setVisible(table is not None)
+        asset: Asset | None = getattr(params, self.name)
+        self._name.setText(f"{asset.name}: {asset.summary}" if asset else "")
+        self._open.setText("Open…" if asset else f"Open a {self.parameter.kind.name}…")
+        self._name.setVisible(asset is not None)
+        self._remove.setVisible(asset is not None)
 
 
 class ColumnsControl(Control):

@@ -1,0 +1,48 @@
+"""The evidence in a picture: each pixel's gradient, and its chance of being an edge."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+
+BORDER = 4
+_FAINTEST, _POOLED = 0.04, 0.2  # no label but "no edge" can win below the first
+
+
+@dataclass(frozen=True, eq=False)
+class Edges:
+    """Pixels that may be edges, in a fixed random order, with unit normals (right, up)."""
+
+    rows: Ints
+    columns: Ints
+    normals: Floats  # (2, pixels)
+    w: Floats  # P(edge | gradient)
+
+    def __getitem__(self, chosen: Ints | slice) -> "Edges":
+        return Edges(
+            self.rows[chosen], self.columns[chosen], self.normals[:, chosen], self.w[chosen]
+        )
+
+    def strong(self, most: int) -> "Edges":
+        """A random share of the pixels that are worth pooling."""
+        return self[np.flatnonzero(self.w > _POOLED)[:most]]
+
+
+def find_edges(grey: Floats) -> Edges:
+    """From grey levels 0 to 255, (rows, columns), with row 0 on top."""
+    from scipy.ndimage import gaussian_filter
+
+    levels, inner = grey.astype(np.float32), (slice(BORDER, -BORDER),) * 2
+    right, down = (gaussian_filter(levels, 1.0, order)[inner] for order in ((0, 1), (1, 0)))
+    strength = np.hypot(right, down)
+    typical = max(float(np.percentile(strength, 90)), 1.0) if strength.size else 1.0
+    odds = np.square(np.square(strength / typical))
+    w = odds / (1 + odds)
+    # The order belongs to the places, so a slight change in the picture changes few choices.
+    shuffled = np.random.RandomState(0).permutation(w.size)
+    at = np.unravel_index(
+        shuffled[w.ravel()[shuffled] > _FAINTEST], np.maximum(w.shape, 1).tolist()
+    )
+    normals = np.array([right[at], -down[at]]) / strength[at]
+    return Edges(at[0] + BORDER, at[1] + BORDER, normals, w[at])

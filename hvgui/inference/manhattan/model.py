@@ -1,0 +1,127 @@
+"""Five labels for each pixel: an edge along i, j or k, a stray edge, or no edge.
+
+δ is the angle between a pixel's edge and the way that an axis runs there. Its density g has period
+180° and mean 1, and is given sin²δ and cos²δ in any common scale, which spares all trigonometry.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.inference.manhattan.camera import Angles, frame, line_directions
+from hvgui.inference.manhattan.edges import Edges
+
+ON_AXIS, STRAY = 0.2, 0.4  # the labels' priors, given an edge
+_TINY = 1e-12  # makes g = 1 on a vanishing point, where δ is undefined
+
+
+class Lens(NamedTuple):
+    """In pixels. The principal point is a column and a row, counted from 0."""
+
+    focal: float
+    cx: float
+    cy: float
+
+
+@dataclass(frozen=True)
+class Smooth:
+    """g = a/(a² cos²δ + sin²δ), with a = tan(width)."""
+
+    width: float = 2.0
+
+    def __call__(self, sin2: Floats, cos2: Floats) -> Floats:
+        a = math.tan(math.radians(self.width))
+        g: Floats = (a * (sin2 + cos2) + _TINY) / (a**2 * cos2 + sin2 + _TINY)
+        return g
+
+
+@dataclass(frozen=True)
+class Box:
+    """The chapter's density: all but a share ε of the errors are within the width."""
+
+    width: float = 4.0
+    epsilon: float = 0.1
+
+    def __call__(self, sin2: Floats, cos2: Floats) -> Floats:
+        inside, outside = (
+            (1 - self.epsilon) * 90 / self.width,
+            self.epsilon * 90 / (90 - self.width),
+        )
+        within = sin2 < math.tan(math.radians(self.width)) ** 2 * cos2
+        return np.where(within, np.float32(inside), np.float32(outside))
+
+
+Density = Smooth | Box
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Edges seen through a lens. For an axis d, sin δ and cos δ are as d·across and d·along."""
+
+    edges: Edges
+    lens: Lens
+    across: Floats  # (3, pixels)
+    along: Floats
+
+    @classmethod
+    def of(cls, edges: Edges, lens: Lens) -> "Evidence":
+        u, v = (edges.columns - lens.cx) / lens.focal, (lens.cy - edges.rows) / lens.focal
+        x, y = edges.normals
+        across, along = ([x, y, -x * u - y * v], [-y, x, y * u - x * v])
+        return cls(edges, lens, np.array(across, np.float32), np.array(along, np.float32))
+
+    def sines_and_cosines(self, frames: Floats) -> tuple[Floats, Floats]:
+        """Each (..., 3, pixels), not normalised."""
+        axes = frames.swapaxes(-1, -2).astype(np.float32)
+        return axes @ self.across, axes @ self.along
+
+    def agreement(self, frames: Floats, density: Density) -> Floats:
+        """g for each axis and pixel."""
+        sin, cos = self.sines_and_cosines(frames)
+        return density(sin * sin, cos * cos)
+
+
+def log_posterior(evidence: Evidence, frames: Floats, density: Density) -> Floats:
+    """Up to a constant, with the labels summed out. It is 0 for "there is no grid"."""
+    w, g = evidence.edges.w, evidence.agreement(frames, density).sum(axis=-2)
+    total: Floats = np.log(1 - w + w * (STRAY + ON_AXIS * g)).sum(axis=-1, dtype=float)
+    return total
+
+
+def label_probabilities(evidence: Evidence, angles: Angles, density: Density) -> Floats:
+    """(5, pixels): i, j, k, stray, and no edge."""
+    w = evidence.edges.w
+    terms = np.vstack([ON_AXIS * w * evidence.agreement(frame(*angles), density), STRAY * w, 1 - w])
+    probabilities: Floats = terms / terms.sum(axis=0)
+    return probabilities
+
+
+def nearest_errors(evidence: Evidence, angles: Angles) -> Floats:
+    """Each edge's δ from the nearest axis, in degrees, anticlockwise."""
+    sin, cos = evidence.sines_and_cosines(frame(*angles))
+    errors = (np.degrees(np.arctan2(sin, cos)) + 90) % 180 - 90
+    value: Floats = np.take_along_axis(errors, np.abs(errors).argmin(axis=0)[None], axis=0)[0]
+    return value
+
+
+def nearest_error_densities(
+    evidence: Evidence, angles: Angles, density: Density, errors: Floats
+) -> tuple[Floats, Floats]:
+    """The density of that δ, per degree, over these pixels: under the model, and with no grid.
+
+    Taking the nearest of three axes makes small errors common even with no grid, so g alone would
+    flatter the fit.
+    """
+    edges, (focal, cx, cy) = evidence.edges, evidence.lens
+    right, up = line_directions(angles, focal, edges.columns - cx, cy - edges.rows)
+    ways = np.arctan2(up, right).astype(np.float32)
+    # (measured from this axis, against that axis, pixel, error)
+    offsets = (ways[:, None] - ways)[..., None] + np.radians(errors).astype(np.float32)
+    sin2 = np.sin(offsets) ** 2
+    nearest = sin2[range(3), range(3)] <= sin2.min(axis=1)
+    model = nearest * (STRAY + ON_AXIS * density(sin2, 1 - sin2).sum(axis=1))
+    weights = edges.w / edges.w.sum() / 180
+    return weights @ model.sum(axis=0), weights @ nearest.sum(axis=0)

@@ -1,0 +1,200 @@
+"""Mean field for a row of items, each an outlier (U = 1) or not: a lower bound on the evidence.
+
+The data enter as l, each item's log likelihood ratio. A prior is exp f(U)/Z. Means m have the items
+on their first axis; any further axis holds separate problems, as may a prior's own numbers.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hvgui.base.arrays import Floats
+from hvgui.inference.numerics import logistic
+
+
+class Prior(ABC):
+    @abstractmethod
+    def log_sum(self, ratios: Floats) -> Floats:
+        """ln Σ_U exp(f(U) + l·U)."""
+
+    @abstractmethod
+    def marginals(self, ratios: Floats) -> Floats:
+        """The exact P(U_i = 1 | data)."""
+
+    @abstractmethod
+    def mean_score(self, m: Floats) -> Floats:
+        """The mean of f when the items are independent, with means m."""
+
+    @abstractmethod
+    def field(self, m: Floats, site: int) -> Floats:
+        """The derivative of that mean along m[site]."""
+
+    def log_evidence(self, ratios: Floats) -> Floats:
+        """Against "no item is an outlier"."""
+        return self.log_sum(ratios) - self.log_sum(np.zeros_like(ratios))
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Prior):
+    """f = h ΣU − (J/2) × (neighbours that differ). Each end has `ends` added to its h."""
+
+    coupling: float | Floats
+    h: float | Floats = 0.0
+    ends: float | Floats = 0.0
+
+    def _bias(self, site: int, count: int) -> float | Floats:
+        return self.h + self.ends * ((site == 0) + (site == count - 1))
+
+    def _messages(self, ratios: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """At each site, the log sums over all before it, given that it is 0 and that it is 1."""
+        off = on = np.zeros(np.broadcast(self.coupling, self.h).shape)
+        for site, ratio in enumerate(ratios):
+            yield off, on
+            on, change = on + ratio + self._bias(site, len(ratios)), self.coupling / 2
+            off, on = np.logaddexp(off, on - change), np.logaddexp(on, off - change)
+
+    def log_sum(self, ratios: Floats) -> Floats:
+        *_, (off, on) = self._messages(ratios)
+        total: Floats = np.logaddexp(
+            off, on + ratios[-1] + self._bias(len(ratios) - 1, len(ratios))
+        )
+        return total
+
+    def marginals(self, ratios: Floats) -> Floats:
+        forward, backward = (
+            np.array([on - off for off, on in self._messages(order)])
+            for order in (ratios, ratios[::-1])
+        )
+        biases = [self._bias(site, len(ratios)) for site in range(len(ratios))]
+        return logistic(forward + backward[::-1] + ratios + np.array(biases))
+
+    def mean_score(self, m: Floats) -> Floats:
+        differing = (m[:-1] + m[1:] - 2 * m[:-1] * m[1:]).sum(axis=0)
+        score: Floats = self.h * m.sum(axis=0) + self.ends * (m[0] + m[-1])
+        value: Floats = score - self.coupling / 2 * differing
+        return value
+
+    def field(self, m: Floats, site: int) -> Floats:
+        left = m[site - 1] - 0.5 if site else 0.0
+        right = m[site + 1] - 0.5 if site + 1 < len(m) else 0.0
+        return np.add(self._bias(site, len(m)), self.coupling * (left + right))
+
+
+def chapter_chain(coupling: float | Floats = 1.0) -> Chain:
+    """Eq. 3.77, f = J Σ V_i V_(i+1) with V = 1 − U: outliers are rare as well as clumped."""
+    return Chain(coupling, -coupling, coupling / 2)
+
+
+def log_symmetric_sums(ratios: Floats) -> Floats:
+    """ln e_k for k = 0 … n: the sum of exp(l·U) over the states with k outliers."""
+    sums = np.r_[0, np.full(len(ratios), -np.inf)]
+    for ratio in ratios:
+        sums[1:] = np.logaddexp(sums[1:], sums[:-1] + ratio)
+    value: Floats = sums
+    return value
+
+
+class OnCount(Prior):
+    """f depends only on the count k = ΣU."""
+
+    @abstractmethod
+    def scores(self, counts: Floats) -> Floats:
+        """f(k), with the counts on the last axis."""
+
+    def _log_sum(self, ratios: Floats, already: int) -> Floats:
+        terms = self.scores(np.arange(len(ratios) + 1.0) + already) + log_symmetric_sums(ratios)
+        total: Floats = np.logaddexp.reduce(terms, axis=-1)
+        return total
+
+    def log_sum(self, ratios: Floats) -> Floats:
+        return self._log_sum(ratios, 0)
+
+    def marginals(self, ratios: Floats) -> Floats:
+        others = [self._log_sum(np.delete(ratios, site), 1) for site in range(len(ratios))]
+        return np.exp(np.minimum(ratios + others - self.log_sum(ratios), 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic(OnCount):
+    """f = h k − λ k². With λ = 0 the items are independent, and mean field is exact."""
+
+    lam: float | Floats
+    h: float = 0.0
+
+    def scores(self, counts: Floats) -> Floats:
+        value: Floats = self.h * counts - np.multiply.outer(self.lam, counts**2)
+        return value
+
+    def mean_score(self, m: Floats) -> Floats:
+        count = m.sum(axis=0)
+        score: Floats = self.h * count - self.lam * (count**2 + (m * (1 - m)).sum(axis=0))
+        return score
+
+    def field(self, m: Floats, site: int) -> Floats:
+        value: Floats = self.h - self.lam * (1 + 2 * (m.sum(axis=0) - m[site]))
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Exactly(OnCount):
+    """K outliers. Any fractional m gives weight to a forbidden count, so there is no sweeping."""
+
+    count: int
+
+    def scores(self, counts: Floats) -> Floats:
+        return np.where(counts == self.count, 0.0, -np.inf)
+
+    def mean_score(self, m: Floats) -> Floats:
+        allowed = np.isin(m, (0, 1)).all(axis=0) & (m.sum(axis=0) == self.count)
+        return np.where(allowed, 0.0, -np.inf)
+
+    def field(self, m: Floats, site: int) -> Floats:
+        return np.where(m[site] > 0.5, math.inf, -math.inf)
+
+    def best_state(self, ratios: Floats) -> Floats:
+        """The K largest ratios, which give the best bound."""
+        return (np.argsort(np.argsort(-ratios, kind="stable")) < self.count).astype(float)
+
+
+def bound(prior: Prior, ratios: Floats, m: Floats) -> Floats:
+    """B(m). The evidence exceeds it by the KL divergence from m to the posterior."""
+    from scipy.special import entr
+
+    entropy = (entr(m) + entr(1 - m)).sum(axis=0)
+    value: Floats = np.tensordot(ratios, m, 1) + entropy + prior.mean_score(m)
+    return value - prior.log_sum(np.zeros_like(ratios))
+
+
+def updates(
+    prior: Prior, ratios: Floats, start: ArrayLike, together: bool = False
+) -> Iterator[Floats]:
+    """m after each update, for ever; each overwrites the last.
+
+    Site by site, the bound never falls. With all sites `together` it can, and m may oscillate.
+    """
+    m = np.array(start, float)
+    while True:
+        before = m.copy() if together else m
+        for site, ratio in enumerate(ratios):
+            m[site] = logistic(ratio + prior.field(before, site))
+            if not together:
+                yield m
+        if together:
+            yield m
+
+
+def fixed_point(
+    prior: Prior, ratios: Floats, start: ArrayLike, most_sweeps: int = 500, tolerance: float = 1e-7
+) -> Floats:
+    """Sweep until m stops moving. B is then within about the tolerance squared of its peak."""
+    run, last = updates(prior, ratios, start), np.array(start, float)
+    for m in islice(run, len(ratios) - 1, most_sweeps * len(ratios), len(ratios)):
+        moved, last = np.abs(m - last).max(), m.copy()
+        if moved < tolerance:
+            break
+    return last

@@ -1,0 +1,84 @@
+"""The data that scenes use, as plain JSON values, and back."""
+
+import base64
+import binascii
+import hashlib
+import json
+from typing import Any, TypeVar
+
+import numpy as np
+
+from hvgui.base.errors import InputError
+from hvgui.data import Asset, Photograph, Table
+from hvgui.data.pictures import from_png, to_png
+
+T = TypeVar("T")
+
+_JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
+
+
+def expect(value: object, kind: type[T], what: str) -> T:
+    if not isinstance(value, kind):
+        raise InputError(f"{what} should be {_JSON_NAMES[kind]}.")
+    return value
+
+
+def asset_id(asset: Asset) -> str:
+    if isinstance(asset, Table):
+        identity = [asset.name, asset.columns, asset.unusable, asset.built_in, asset.digest]
+    else:
+        identity = [asset.name, asset.size, asset.focal, asset.built_in, asset.digest]
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]
+
+
+def asset_record(asset: Asset) -> dict[str, Any]:
+    if isinstance(asset, Table):
+        return {
+            "kind": "table",
+            "name": asset.name,
+            "built_in": asset.built_in,
+            "columns": asset.columns,
+            "unusable": dict(asset.unusable),
+            "values": np.where(np.isnan(asset.values), np.array(None), asset.values).T.tolist(),
+        }
+    return {
+        "kind": "photograph",
+        "name": asset.name,
+        "size": asset.size,
+        "focal": asset.focal,
+        "png": base64.b64encode(to_png(asset.pixels)).decode(),
+    }
+
+
+def _table(fields: dict[str, Any]) -> Table:
+    names = expect(fields.get("columns"), list, "Its columns")
+    columns = tuple(expect(name, str, "A column's name") for name in names)
+    try:
+        values = np.array(fields.get("values"), float)
+    except (TypeError, ValueError, OverflowError):
+        values = np.empty(0)
+    whole = values.ndim == 2 and values.size and len(values) == len(columns) == len(set(columns))
+    if not whole or np.isinf(values).any():
+        raise InputError("Its table is damaged.")
+    reasons = expect(fields.get("unusable", {}), dict, "unusable")
+    unusable = tuple((name, str(why)) for name, why in reasons.items())
+    name = expect(fields.get("name"), str, "Its table's name")
+    return Table(name, columns, values.T, unusable, built_in=fields.get("built_in") is True)
+
+
+def _photograph(fields: dict[str, Any]) -> Photograph:
+    name = expect(fields.get("name"), str, "Its photograph's name")
+    size, focal = expect(fields.get("size"), list, "Its photograph's size"), fields.get("focal")
+    try:
+        pixels = from_png(base64.b64decode(expect(fields.get("png"), str, "Its photograph")), name)
+    except (binascii.Error, ValueError):
+        raise InputError("Its photograph is damaged.") from None
+    sized = len(size) == 2 and all(type(side) is int and 0 < side < 2**31 for side in size)
+    if not sized or not (focal is None or (type(focal) in (int, float) and 1 <= focal < 1e9)):
+        raise InputError("Its photograph is damaged.")
+    return Photograph(name, pixels, (size[0], size[1]), focal and float(focal))
+
+
+def asset_from(record: object) -> Asset:
+    fields = expect(record, dict, "Its data")
+    return _photograph(fields) if fields.get("kind") == "photograph" else _table(fields)

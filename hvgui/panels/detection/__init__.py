@@ -1,0 +1,32 @@
+"""Detection with unknown phase: the whole can beat its largest part."""
+
+from hvgui.model import Action, Panel, Preset
+from hvgui.panels.detection.draw import draw
+from hvgui.panels.detection.params import Params, one_trial
+from hvgui.panels.detection.solve import Result, new_trial, solve
+
+PANEL = Panel(
+    id="detection",
+    title="Detection",
+    topic="Deciding",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    actions=(Action("New trial", new_trial, when=one_trial),),
+    presets=(
+        Preset("zone", "Something, but nothing in particular"),
+        Preset("noisy", "A noisy trial", {"noisy": True, "noise_cos": -0.6, "noise_sin": 1.3}),
+        Preset("many-phases", "More phases, a wider zone", {"phases": 64}),
+        Preset("four-phases", "Four phases", {"phases": 4, "noise_cos": -0.5, "noise_sin": 1.45}),
+        Preset("known-phase", "A known phase: no zone", {"phases": 1}),
+        Preset("growth", "Detect against identify", {"view": "rates"}),
+        Preset("strong", "A strong signal", {"view": "rates", "amplitude": 1.25}),
+        Preset("line", "In one dimension", {"view": "line"}),
+        Preset(
+            "line-narrow",
+            "One dimension, narrow signals",
+            {"view": "line", "signal_sd": 0.2, "left_mean": -1, "right_mean": 1},
+        ),
+    ),
+)

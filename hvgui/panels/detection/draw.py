@@ -1,0 +1,171 @@
+"""The detection figure: the plane, beside one trial or beside the rates."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.numerals import fixed, percent
+from hvgui.figure import (
+    Axis,
+    Bars,
+    Curve,
+    Figure,
+    Handle,
+    Image,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Segments,
+    Text,
+    tint,
+)
+from hvgui.inference import detection
+from hvgui.panels.detection.line import draw_line
+from hvgui.panels.detection.params import AMPLITUDES, Params
+from hvgui.panels.detection.plane import CLOUD, plane_plot
+from hvgui.panels.detection.solve import Result, Trial, both_rates, growth, is_faint
+
+_NO_SIGNAL = "With no amplitude, signal and noise look the same: only the prior is left to decide."
+_TASKS = (
+    ("known", "phase known", Role.MUTED),
+    ("summed", "phase summed out", Role.EXACT),
+    ("best", "best-of rule", Role.APPROXIMATE),
+    ("identify", "name the phase", Role.RIVAL),
+)
+_FINE = 8  # points of the template to a pixel
+_SIDE_BARS = (-0.22, 1.22)  # noise and the total, beside phases that run from 0 to 1
+
+
+def _image(params: Params, trial: Trial) -> Plot:
+    count = params.pixels
+    reach = math.ceil(2 * max(np.abs(trial.image).max(), params.amplitude, 0.6)) / 2
+    fine = math.sqrt(_FINE) * detection.patterns(_FINE * count, params.cycles)
+    columns = np.repeat(trial.image, _FINE)[None]  # or the renderer would blur pixels together
+    marks: list[Mark] = [
+        Image(
+            "grating",
+            columns,
+            (-0.5, count - 0.5, 1.15 * reach, 2.6 * reach),
+            (-reach, reach),
+            "grey",
+        ),
+        Curve(
+            "template",
+            np.arange(_FINE * count) / _FINE,
+            params.sigma * trial.best_template @ fine,
+            role=Role.APPROXIMATE,
+            dash="solid",
+            weight="thin",
+            label="the best phase",
+        ),
+        Points("pixels", np.arange(count), trial.image, 0.4, label="pixels"),
+    ]
+    levels = tuple((level, fixed(level, 1)) for level in (-reach, 0.0, reach))
+    y = Axis("brightness", -1.1 * reach, 2.6 * reach, ticks=levels)
+    return Plot("image", "The image", Axis("pixel", -0.5, count - 0.5, whole=True), y, marks)
+
+
+def _posterior(trial: Trial) -> Plot:
+    noise, parts = float(trial.posterior[0]), trial.posterior[1:]
+    count, (left, right), tops = len(parts), _SIDE_BARS, parts.cumsum()
+    places = (np.arange(count) / count + 0.5) % 1  # phase 0 in the middle
+    seams = tops[:-1][parts[:-1] > 0.02]
+    marks: list[Mark] = [
+        Bars("noise", left, noise, 0.16, role=Role.MUTED),
+        Bars("phases", places, parts, min(0.8 / count, 0.16), role=Role.APPROXIMATE),
+        Bars("total", right, tops[-1], 0.16, role=Role.EXACT),
+        Segments("seams", right - 0.08, seams, right + 0.08, seams, role=Role.GRID, weight="hair"),
+        Rule("noise-level", y=noise, role=Role.MUTED, weight="thin", dash="dashed"),
+        Text("total-value", right, tops[-1], fixed(tops[-1]), gap=0.1, role=Role.EXACT),
+        Text("noise-value", left, noise, fixed(noise), gap=0.1, role=Role.MUTED),
+        Text(
+            "best-value",
+            places[parts.argmax()],
+            parts.max(),
+            fixed(parts.max()),
+            gap=0.1,
+            role=Role.APPROXIMATE,
+        ),
+    ]
+    x = Axis(
+        "",
+        left - 0.16,
+        right + 0.16,
+        ticks=((left, "noise"), (0.5, "each phase"), (right, "stacked")),
+    )
+    y = Axis("probability", 0, 1.15, ticks=((0.0, "0"), (0.5, "0.5"), (1.0, "1")))
+    return Plot("posterior", "The posterior", x, y, marks)
+
+
+def _trial_headline(trial: Trial) -> str:
+    noise, signal, best = trial.posterior[0], trial.posterior[1:].sum(), trial.posterior[1:].max()
+    whole = tint(Role.EXACT, f"all phases together have {fixed(signal)}")
+    part = tint(Role.APPROXIMATE, f"the best has {fixed(best)}")
+    if best > noise:
+        verdict = "A signal, and we can name it"
+    else:
+        verdict = (
+            "Something is there, but nothing in particular"
+            if signal > noise
+            else "Probably nothing"
+        )
+    return f"{verdict}: noise has probability {fixed(noise)}, {whole}, and {part}."
+
+
+def _growth(params: Params, result: Result) -> Plot:
+    highest = AMPLITUDES[1] if params.amplitude <= AMPLITUDES[1] else math.ceil(params.amplitude)
+    per_unit = detection.d_prime(1, params.sigma, params.pixels)
+    strengths, curves = growth(params.phases, params.prior, highest * per_unit)
+    marks: list[Mark] = [Rule("now", x=params.amplitude, role=Role.MUTED, weight="thin")]
+    for (key, name, role), curve in zip(_TASKS, curves, strict=True):
+        here = np.interp(result.d_prime or 0, strengths, curve)
+        marks += [
+            Curve(key, strengths / per_unit, curve, role=role, weight="bold", label=name),
+            Points(f"{key}-now", params.amplitude, here, role=role),
+        ]
+    marks.append(
+        Handle(
+            "amplitude",
+            params.amplitude,
+            0,
+            "x",
+            ("amplitude",),
+            "Drag the amplitude",
+            spans=True,
+            only_live=True,
+        )
+    )
+    x, y = Axis("amplitude $A$", 0, highest), Axis("correct", 0, 1.02, percent=True)
+    return Plot("growth", "As the signal grows", x, y, marks)
+
+
+def _rates_headline(params: Params, result: Result) -> str:
+    summed, best = both_rates(result.d_prime or 0, params.phases, params.prior)
+    detect, best_of = (percent(rates.correct(params.prior)) for rates in (summed, best))
+    return (
+        f"{tint(Role.EXACT, f'Detecting is {detect} correct')}, "
+        f"{tint(Role.APPROXIMATE, f'or {best_of} by the best-of rule')}; "
+        f"{tint(Role.RIVAL, f'naming the phase, {percent(result.p_identified or 0)}')}. "
+        f"The zone takes {percent(max(summed.hit - best.hit, 0))} of signal trials."
+    )
+
+
+def draw(params: Params, result: Result) -> Figure:
+    if params.view == "line":
+        return draw_line(params, result)
+    plane, trial = plane_plot(params, result), result.trial
+    if trial is None:
+        headline, plots = _rates_headline(params, result), [plane, _growth(params, result)]
+        rows: tuple[str, ...] = ("plane growth",)
+        note = f"The rates are integrals. The dots are {CLOUD} simulated trials of each kind."
+    else:
+        headline, plots = _trial_headline(trial), [plane, _image(params, trial), _posterior(trial)]
+        rows = ("plane image", "plane posterior")
+        note = (
+            "Each rule says “signal” outside its line: the best-of rule only if one phase "
+            "alone beats noise."
+        )
+        note += "" if params.noisy else " The image holds only the noise that the filters see."
+    return Figure(_NO_SIGNAL if is_faint(result) else headline, plots, rows, (1.15, 1), note=note)

@@ -1,0 +1,86 @@
+"""The chapter's sketch in one dimension: a set of two signals against one of them alone."""
+
+import numpy as np
+
+from hvgui.base.numerals import percent
+from hvgui.figure import (
+    Axis,
+    Band,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Role,
+    round_limits,
+    series,
+    tint,
+)
+from hvgui.inference.detection import line_errors, set_density
+from hvgui.panels.detection.params import Params
+from hvgui.panels.detection.solve import NOISE_SD, Result
+
+_X = Axis("measurement $x$", -5, 5)
+_NOTE = (
+    "The chapter says that broad signals make a set much harder to detect than any "
+    "member, and that "
+    "narrow ones do not. We could not reproduce this: for a pair at $±m$ with $σ_s$ = "
+    "1.5, the set's "
+    "error is at most 0.9 points higher."
+)
+
+
+def _plot(key: str, title: str, params: Params, names: tuple[str, ...], role: Role) -> Plot:
+    means, sd = [getattr(params, name) for name in names], params.signal_sd
+    x = np.unique(
+        np.r_[np.linspace(-5, 5, 301), np.add.outer(means, sd * np.linspace(-3, 3, 41)).ravel()]
+    )
+    noise, signal = set_density(x, 0, NOISE_SD), set_density(x, means, sd)
+    misses, false_alarms = line_errors(means, sd, NOISE_SD)
+    yes = signal > noise
+    marks: list[Mark] = [
+        Curve("noise", x, noise, role=Role.TRUTH, label="noise"),
+        Curve("signal", x, signal, role=role, dash="solid", weight="bold", label="signal"),
+    ]
+    marks[:0] = [
+        Band(
+            "misses", x, 0, signal * ~yes, 0.55, role=series(0), label=f"misses {percent(misses)}"
+        ),
+        Band(
+            "false-alarms",
+            x,
+            0,
+            noise * yes,
+            0.8,
+            role=series(2),
+            label=f"false alarms {percent(false_alarms)}",
+        ),
+    ]
+    marks += [
+        Handle(
+            name,
+            mean,
+            float(set_density(mean, means, sd)),
+            "x",
+            (name,),
+            "Drag the mean",
+            role=role,
+        )
+        for name, mean in zip(names, means, strict=True)
+    ]
+    tallest = max(noise.max(), float(set_density(0, 0, sd)))
+    y = Axis("density", 0, round_limits(0, 1.08 * tallest, 5)[1])
+    return Plot(
+        key, f"{title}: {percent(misses + false_alarms)} of trials are errors", _X, y, marks
+    )
+
+
+def draw_line(params: Params, result: Result) -> Figure:
+    of_set, alone = (percent(error or 0) for error in (result.error_set, result.error_alone))
+    plots = [
+        _plot("set", "Either of two signals", params, ("left_mean", "right_mean"), Role.EXACT),
+        _plot("alone", "Signal 2 alone", params, ("right_mean",), Role.RIVAL),
+    ]
+    unsure = tint(Role.EXACT, f"Not knowing which signal to expect gives {of_set} errors")
+    headline = f"{unsure}; {tint(Role.RIVAL, f'knowing gives {alone}')}."
+    return Figure(headline, plots, ("set", "alone"), note=_NOTE)

@@ -1,0 +1,109 @@
+"""The detection panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+AMPLITUDES = (0.0, 1.5)
+
+
+def one_trial(params: "Params") -> bool:
+    return params.view == "trial"
+
+
+def _line(params: "Params") -> bool:
+    return params.view == "line"
+
+
+def _gratings(params: "Params") -> bool:
+    return params.view != "line"
+
+
+def _noise(label: str, pattern: str) -> float:
+    help = f"This trial's noise along the {pattern} pattern, in standard deviations."
+    return declare.number(0, (-30, 30), label, help, span=(-12, 12), when=one_trial)
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {"trial": "One trial", "rates": "Many trials", "line": "One dimension"},
+        "Show",
+        "One image and its posterior, the rates over all images, or the chapter's sketch.",
+        main=True,
+    )
+    amplitude: float = declare.number(
+        0.5,
+        (0, 5),
+        "Amplitude $A$",
+        "The grating's amplitude.",
+        span=AMPLITUDES,
+        when=_gratings,
+        main=True,
+    )
+    phases: int = declare.integer(
+        16,
+        (1, 1024),
+        "Phases $M$",
+        "How many equally likely phases the grating may have.",
+        "log",
+        span=(1, 128),
+        when=_gratings,
+        main=True,
+    )
+    present: bool = declare.flag(
+        True,
+        "A signal is there",
+        "Whether this trial holds the grating.",
+        when=one_trial,
+        main=True,
+    )
+    noisy: bool = declare.flag(
+        False,
+        "Noise in every pixel",
+        "Add the rest of the noise. No template matches it, so it changes no decision.",
+        when=one_trial,
+        main=True,
+    )
+    prior: float = declare.number(
+        0.5,
+        (0.02, 0.98),
+        "Chance of a signal",
+        "The prior probability.",
+        when=_gratings,
+        main=lambda p: p.view == "rates",
+    )
+    sigma: float = declare.number(
+        1, (0.25, 4), "Noise $σ$", "Its standard deviation in each pixel.", "log", when=_gratings
+    )
+    pixels: int = declare.integer(
+        32, (16, 128), "Pixels $N$", "The image's length.", "log", when=_gratings
+    )
+    cycles: int = declare.integer(
+        4, (1, 7), "Cycles $k$", "Whole cycles in the image. They change no rate.", when=one_trial
+    )
+    true_phase: float = declare.number(
+        0,
+        (-180, 180),
+        "True phase °",
+        "This trial's phase; the nearest of the M is used.",
+        when=lambda p: one_trial(p) and p.present,
+    )
+    noise_cos: float = _noise("Noise along $u_1$", "cosine")
+    noise_sin: float = _noise("Noise along $u_2$", "negative-sine")
+    seed: int = declare.seed(when=lambda p: p.view == "rates" or (one_trial(p) and p.noisy))
+    signal_sd: float = declare.number(
+        1.5,
+        (0.1, 2),
+        "Signals' spread $σ_s$",
+        "Each signal's standard deviation; noise has 0.5.",
+        "log",
+        when=_line,
+        main=True,
+    )
+    left_mean: float = declare.number(
+        -1.5, (-4, 4), "Mean of signal 1", "Only the set holds this signal.", when=_line, main=True
+    )
+    right_mean: float = declare.number(
+        1.5, (-4, 4), "Mean of signal 2", "This signal is also shown alone.", when=_line, main=True
+    )

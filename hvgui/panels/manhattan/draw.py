@@ -1,0 +1,169 @@
+"""The Manhattan figure: the picture and the posterior, beside the labels or the errors."""
+
+import numpy as np
+
+from hvgui.base.numerals import fixed, percent
+from hvgui.figure import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Role,
+    Rule,
+    Text,
+    literal,
+    round_limits,
+    tint,
+)
+from hvgui.inference.manhattan import model
+from hvgui.inference.manhattan.camera import Angles, frame, wrapped
+from hvgui.inference.manhattan.search import MOST_PITCH, MOST_ROLL
+from hvgui.panels.manhattan import pictures
+from hvgui.panels.manhattan.params import GUESSED_MM, Params
+from hvgui.panels.manhattan.solve import LEAST_SCORE, Estimate, Result, true_angles
+
+_ERROR_REACH, _NEAR = 20, 5  # degrees
+_DENSITY_PIXELS = 150  # the model's curve is a mean over this many
+_BLANK = "This picture has next to no edges, so it says nothing about the camera."
+
+
+def _degrees(angle: float) -> str:
+    return f"{fixed(angle, 1)}°"
+
+
+def _posterior_plot(params: Params, result: Result, estimate: Estimate, angles: Angles) -> Plot:
+    x, curve, best = estimate.compasses, estimate.log_posterior, estimate.angles.compass
+    # A dragged handle stops at the edge; a turn beyond it comes back in on the other side.
+    here = angles.compass if abs(angles.compass) < 45.1 else wrapped(angles.compass)
+    value = float(model.log_posterior(estimate.pooled, frame(*angles), result.density))
+    low, high = round_limits(curve.min(), curve.max(), 6)
+    y = Axis("log posterior", low, high + 0.1 * (high - low))
+    marks: list[Mark] = [
+        Band("area", x, low, curve, 0.15, role=Role.EXACT),
+        Curve("posterior", x, curve, role=Role.EXACT, weight="bold"),
+    ]
+    if truth := true_angles(params):
+        at = wrapped(truth.compass)
+        marks += [
+            Rule("truth", x=at, dash="dashed", weight="thin"),
+            Text("truth-name", at, low, "true", "left" if at > 0 else "right"),
+        ]
+    marks += [
+        Rule("here", x=here, role=Role.MUTED, weight="thin"),
+        Handle(
+            "compass",
+            here,
+            value,
+            "x",
+            ("turn",),
+            "Drag the compass angle",
+            spans=True,
+            origin=(best, 0),
+        ),
+    ]
+    return Plot(
+        "posterior",
+        "With every label summed out",
+        Axis("compass angle $Ψ$, degrees", -45, 45),
+        y,
+        marks,
+    )
+
+
+def _errors_plot(result: Result, estimate: Estimate, angles: Angles) -> Plot:
+    pooled, edges = estimate.pooled, np.arange(-_ERROR_REACH - 0.5, _ERROR_REACH + 1)
+    weights = pooled.edges.w / pooled.edges.w.sum()
+    shares = np.histogram(model.nearest_errors(pooled, angles), edges, weights=weights)[0]
+    x = np.linspace(-_ERROR_REACH, _ERROR_REACH, 121)
+    few = model.Evidence.of(pooled.edges[:_DENSITY_PIXELS], pooled.lens)
+    expected, chance = model.nearest_error_densities(few, angles, result.density, x)
+    marks: list[Mark] = [
+        Bars("errors", edges[:-1] + 0.5, shares, 0.85, 0.6, role=Role.MUTED, label="the edges"),
+        Curve("model", x, expected, role=Role.EXACT, weight="bold", label="the model"),
+        Curve("chance", x, chance, role=Role.APPROXIMATE, label="no grid"),
+    ]
+    top = round_limits(0, 1.05 * max(shares.max(), expected.max(), 0.01), 5)[1]
+    across = Axis("degrees from the nearest axis", -_ERROR_REACH, _ERROR_REACH)
+    return Plot(
+        "errors",
+        "The orientation errors",
+        across,
+        Axis("share per degree", 0, top, percent=True),
+        marks,
+    )
+
+
+def _headline(params: Params, result: Result, estimate: Estimate, angles: Angles) -> str:
+    (compass, pitch, roll), truth = estimate.angles, true_angles(params)
+    found = tint(Role.EXACT, f"compass {_degrees(compass)}")
+    if abs(wrapped(params.turn)) >= 1:
+        lost = estimate.log_posterior.max() - model.log_posterior(
+            estimate.pooled, frame(*angles), result.density
+        )
+        return (
+            f"A grid at {_degrees(wrapped(angles.compass))} fits fewer edges: "
+            f"it scores {lost:,.0f} less than {found}."
+        )
+    if estimate.score < LEAST_SCORE:
+        return (
+            f"No grid fits{' a level camera' * params.assume_level}. Any picture gives a peak, "
+            f"here at {found}; do not trust it."
+        )
+    found += f" (truly {_degrees(wrapped(truth.compass))})" if truth else ""
+    if params.view == "outliers":
+        labels = model.label_probabilities(estimate.pooled, angles, result.density)
+        stray = percent(labels[3].sum() / labels[:4].sum(), 0)
+        return f"At {found}, {stray} of the edges fit no axis."
+    if params.view == "errors":
+        near = np.abs(model.nearest_errors(estimate.pooled, angles)) < _NEAR
+        share = percent(np.average(near, weights=estimate.pooled.edges.w), 0)
+        return f"At {found}, {share} of the edges lie within {_NEAR}° of an axis."
+    if params.assume_level:
+        return f"If the camera were level, the edges would say {found}."
+    return f"The edges say {found}, pitch {_degrees(pitch)} and roll {_degrees(roll)}."
+
+
+def _warnings(params: Params, estimate: Estimate) -> tuple[str, ...]:
+    found, (_, pitch, roll) = [], estimate.angles
+    if estimate.score < LEAST_SCORE:
+        found.append(
+            f"This picture shows no grid: its score is {fixed(estimate.score)}, under "
+            f"{LEAST_SCORE}."
+        )
+    elif abs(pitch) > MOST_PITCH or abs(roll) > MOST_ROLL:
+        found.append(f"The search covers only {MOST_PITCH:g}° of pitch and {MOST_ROLL:g}° of roll.")
+    if params.data and params.focal is None and params.data.focal is None:
+        found.append(
+            f"The file gives no focal length, so that of a {GUESSED_MM} mm lens is assumed."
+        )
+    return tuple(found)
+
+
+def draw(params: Params, result: Result) -> Figure:
+    if (estimate := result.estimate) is None:
+        return Figure(_BLANK, [pictures.photo_plot(result, None)], ("picture",), warnings=(_BLANK,))
+    angles = estimate.angles._replace(compass=estimate.angles.compass + params.turn)
+    plots = [pictures.photo_plot(result, angles), _posterior_plot(params, result, estimate, angles)]
+    widths, heights = (1.0, 1.0), (1.85, 1.0)
+    if params.view == "outliers":
+        plots += pictures.outlier_plots(result, angles)
+        rows, heights = ("picture posterior", "edges outliers"), (1.0, 1.1)
+    elif params.view == "errors":
+        plots.append(_errors_plot(result, estimate, angles))
+        rows = ("picture errors", "posterior errors")
+    else:
+        plots.append(pictures.labels_plot(result, angles))
+        rows = ("picture labels", "posterior posterior")
+    warnings = _warnings(params, estimate)
+    method = (
+        f"{len(estimate.pooled.edges.w):,} random edge pixels are pooled as if independent, "
+        "so the peak's width is no error bar."
+    )
+    note = " ".join([*map(literal, warnings), method])
+    return Figure(
+        _headline(params, result, estimate, angles), plots, rows, widths, heights, note, warnings
+    )

@@ -1,0 +1,110 @@
+"""The Manhattan panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.data import Photograph
+from hvgui.model import declare, with_values
+from hvgui.panels.manhattan import street
+
+GUESSED_MM = 35  # for a photograph that does not say; a 35 mm frame is 36 mm wide
+_LENS = ("focal", "cx", "cy", "turn")
+
+
+def is_street(params: "Params") -> bool:
+    return params.data is None and params.scene == "street"
+
+
+def size_of(params: "Params") -> tuple[int, int]:
+    return params.data.size if params.data else street.SIZE
+
+
+def _focal(params: "Params") -> float:
+    if params.data is None:
+        return street.FOCAL
+    return params.data.focal or GUESSED_MM / 36 * max(params.data.size)
+
+
+def _principal_point(label: str, axis: int) -> float | None:
+    return declare.suited(
+        lambda p: (size_of(p)[axis] - 1) / 2,
+        (-1e5, 1e5),
+        label,
+        f"The principal point's {('column', 'row')[axis]}, from 0, in the picture as it displays. "
+        "Unset, the middle.",
+        span=lambda p: (0, size_of(p)[axis]),
+    )
+
+
+def _camera(default: float, reach: float, label: str, help: str, main: bool = True) -> float:
+    return declare.number(default, (-reach, reach), label, help, when=is_street, main=main)
+
+
+@dataclass(frozen=True)
+class Params:
+    data: Photograph | None = declare.photograph(
+        "Your own picture of a built scene.", main=True, resets=_LENS
+    )
+    view: str = declare.choice(
+        {
+            "labels": "Each pixel's label",
+            "outliers": "Edges and outliers",
+            "errors": "Orientation errors",
+        },
+        "Show",
+        "What stands beside the picture.",
+        main=True,
+    )
+    turn: float = declare.number(
+        0,
+        (-90, 90),
+        "Turn the grid °",
+        "From the best compass angle. The readouts keep the best.",
+        main=True,
+    )
+    camera_compass: float = _camera(18, 60, "True compass °", "Turns our camera to the right.")
+    camera_pitch: float = _camera(6, 25, "True pitch °", "Tips it up.")
+    camera_roll: float = _camera(0, 10, "True roll °", "Dips its right side.", main=False)
+    assume_level: bool = declare.flag(
+        False,
+        "Assume a level camera",
+        "As the chapter does: pitch and roll are taken as 0.",
+        main=True,
+    )
+    focal: float | None = declare.suited(
+        _focal,
+        (1, 1e7),
+        "Focal length",
+        "In pixels of the file. Unset, it comes from EXIF, or else is that of a "
+        f"{GUESSED_MM} mm lens.",
+        "log",
+        span=lambda p: (0.3 * max(size_of(p)), 4 * max(size_of(p))),
+        main=lambda p: p.data is not None or p.focal is not None,
+    )
+    scene: str = declare.choice(
+        {"street": "A street", "leaves": "Leaves"},
+        "Scene",
+        "What we render when there is no photograph.",
+        when=lambda p: p.data is None,
+    )
+    bicycle: bool = declare.flag(
+        True, "A bicycle", "One object that ignores the grid.", when=is_street
+    )
+    density: str = declare.choice(
+        {"smooth": "Smooth", "box": "A box"},
+        "Error density",
+        "Of an edge's angle from its axis. The box is the chapter's.",
+        resets=("width",),
+    )
+    width: float | None = declare.suited(
+        lambda p: 4.0 if p.density == "box" else 2.0,
+        (0.5, 20),
+        "Its half-width °",
+        "Unset, 2° for the smooth density and 4° for the box.",
+        "log",
+    )
+    cx: float | None = _principal_point("Centre's column", 0)
+    cy: float | None = _principal_point("Centre's row", 1)
+
+
+def adopt(params: Params, photograph: Photograph) -> Params:
+    return with_values(params, data=photograph)

@@ -1,0 +1,33 @@
+"""Marginals: the best pair is not the pair of bests."""
+
+from hvgui.model import Panel, Preset
+from hvgui.panels.marginals.draw import draw
+from hvgui.panels.marginals.election import edit
+from hvgui.panels.marginals.params import Params
+from hvgui.panels.marginals.solve import Result, solve
+
+_ELECTION = {"example": "election"}
+
+PANEL = Panel(
+    id="marginals",
+    title="Marginals",
+    topic="Integrating out",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    presets=(
+        Preset("blobs", "A circle and an ellipse"),
+        Preset("election", "The election", _ELECTION),
+        Preset(
+            "plug-in",
+            "The plug-in rule on its own",
+            _ELECTION
+            | {"a_favourite": 0.38, "a_challenger": 0.27, "b_favourite": 0, "b_challenger": 0.35},
+        ),
+        Preset("agreement", "A heavy circle: all agree", {"circle_mass": 0.7}),
+        Preset("shadows-add", "The shadows add", {"circle_mass": 0.14, "circle_h": 5}),
+        Preset("overlap", "The blobs overlap", {"circle_h": 4, "circle_s": 1.5}),
+    ),
+)

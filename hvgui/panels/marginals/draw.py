@@ -1,0 +1,147 @@
+"""The circle and the ellipse, with their marginals along the axes."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import fixed
+from hvgui.figure import (
+    Axis,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Rule,
+    Text,
+    round_limits,
+    series,
+    tint,
+)
+from hvgui.figure.geometry import ellipse
+from hvgui.figure.marks import Along
+from hvgui.inference import marginals
+from hvgui.inference.marginals import Blob, Blobs
+from hvgui.panels.marginals.election import draw_election
+from hvgui.panels.marginals.params import H_RANGE, S_RANGE, Params
+from hvgui.panels.marginals.scores import RULES, scores_plot
+from hvgui.panels.marginals.solve import Result, blobs_of
+
+_H, _S = Axis("hidden $h$", *H_RANGE), Axis("wanted $s$", *S_RANGE)
+_NAMES = ("circle", "ellipse")
+_NESTED_SIZES = (1.05, 0.75, 0.4, 0.4)
+
+
+def _shading(blob: Blob, densest: float, index: int) -> Mark:
+    name, role = _NAMES[index], series(index)
+    outline = ellipse((blob.h, blob.s), np.diag([blob.a, blob.b]) ** 2)
+    words = f"mass {fixed(blob.mass)}, density {fixed(blob.density)}"
+    opacity = 0.05 + 0.65 * blob.density / densest
+    return Region(name, *outline, opacity, role=role, weight="thin", label=words)
+
+
+def _handles(circle: Blob, oval: Blob) -> list[Mark]:
+    def mover(name: str, blob: Blob) -> Handle:
+        sets, body = (f"{name}_h", f"{name}_s"), (blob.a, blob.b)
+        return Handle(
+            f"move-{name}", blob.h, blob.s, "xy", sets, f"Drag the {name}", body=body, knob=False
+        )
+
+    def sizer(name: str, blob: Blob, along: Along) -> Handle:
+        x, y = (blob.h + blob.a, blob.s) if along == "x" else (blob.h, blob.s + blob.b)
+        centre, role = (blob.h, blob.s), series(blob is oval)
+        return Handle(
+            name, x, y, along, (name,), "Drag to resize", only_live=True, origin=centre, role=role
+        )
+
+    return [
+        mover("circle", circle),
+        mover("ellipse", oval),
+        sizer("circle_radius", circle, "x"),
+        sizer("ellipse_width", oval, "x"),
+        sizer("ellipse_height", oval, "y"),
+    ]
+
+
+def _answers(blobs: Blobs, result: Result) -> list[Mark]:
+    """Answers at one place nest, and share a label under the blobs."""
+    marks: list[Mark] = []
+    named: dict[tuple[float, float], list[str]] = {}
+    for rule in ("plug-in", "joint", "marginal", "modes"):
+        pair, (name, role, symbol) = result.pairs[rule], RULES[rule]
+        if pair is None or (rule == "modes" and result.density_at_modes):
+            continue
+        near = (place for place in named if math.dist(place, pair) < 0.3)
+        shared = named.setdefault(next(near, pair), [])
+        size = _NESTED_SIZES[len(shared)]
+        marks.append(Points(rule, pair.h, pair.s, size, symbol, rule == "plug-in", role=role))
+        shared.append(tint(role, "both modes: density 0" if rule == "modes" else name))
+    for index, ((h, s), names) in enumerate(named.items()):
+        under = [blob.s - blob.b for blob in blobs if abs(h - blob.h) < blob.half_chord(s)]
+        y, gap = min([s, *under]), 0.15 if under else 0.8
+        marks.append(
+            Text(f"names-{index}", h, y, ", ".join(names), "below", gap=gap, bold=not under)
+        )
+    return marks
+
+
+def _joint(blobs: Blobs, result: Result, modes: list[Mark]) -> Plot:
+    densest = max(blob.density for blob in blobs)
+    marks = [_shading(blob, densest, index) for index, blob in enumerate(blobs)]
+    if slices := marginals.overlap(blobs):
+        s, left, right = (values[:: len(values) // 40 + 1] for values in slices)
+        rim = np.r_[left, right[::-1], left[0]], np.r_[s, s[::-1], s[0]]
+        marks.append(Region("overlap", *rim, 0.35, role=Role.APPROXIMATE, weight="thin"))
+    marks += [*modes, *_answers(blobs, result), *_handles(*blobs)]
+    return Plot("joint", "The joint posterior $p(s, h)$", _H, _S, marks, equal=True)
+
+
+def _marginal(blobs: Blobs) -> tuple[Floats, Floats]:
+    """Places that crowd towards each blob's ends, where the curve is steep, and p(s) there."""
+    ends = sorted(blob.s + side * blob.b for blob in blobs for side in (-1, 1))
+    ease = (1 - np.cos(np.linspace(0, math.pi, 33))) / 2
+    places = np.r_[-20, *(low + (high - low) * ease for low, high in pairwise(ends)), 30]
+    return places, marginals.marginal(blobs, places)
+
+
+def _density_axis(label: str, values: Floats) -> Axis:
+    return Axis(label, 0, round_limits(0, 1.1 * values.max(), 4)[1])
+
+
+def _headline(result: Result) -> str:
+    def says(rule: str, answer: float | None) -> str:
+        return f"{rule} {'ties' if answer is None else f'says $s$ = {fixed(answer)}'}"
+
+    joint = tint(Role.APPROXIMATE, says("The best pair", result.joint_map))
+    marginal = tint(Role.EXACT, says("summing $h$ out", result.marginal_map))
+    zero = " The best $s$ and the best $h$ never occur together." * (result.density_at_modes == 0)
+    return f"{joint}; {marginal}.{zero}"
+
+
+def draw(params: Params, result: Result) -> Figure:
+    if params.example == "election":
+        return draw_election(params, result)
+    blobs = blobs_of(params)
+    (s, of_s), (h, of_h) = _marginal(blobs), _marginal(marginals.transposed(blobs))
+    best_h = marginals.marginal_mode(marginals.transposed(blobs))
+    h_mode: list[Mark] = [] if best_h is None else [Rule("best-h", x=best_h, role=Role.RIVAL)]
+    s_mode: list[Mark] = []
+    if result.marginal_map is not None:
+        s_mode = [Rule("best-s", y=result.marginal_map, role=Role.EXACT, weight="thin")]
+    along_h = [Region("marginal", h, of_h, role=Role.RIVAL, dash="solid"), *h_mode]
+    along_s = [Region("marginal", of_s, s, role=Role.EXACT), *s_mode]
+    plots = [
+        _joint(blobs, result, [*h_mode, *s_mode]),
+        Plot("of-h", "With $s$ summed out", _H, _density_axis("$p(h)$", of_h), along_h),
+        Plot("of-s", "With $h$ summed out", _density_axis("$p(s)$", of_s), _S, along_s),
+        scores_plot(result, "Chance of being right", ("the pair", "$s$ alone"), roomy=False),
+    ]
+    note = (
+        f"Right means within {params.tolerance:g} of the truth. A plateau is marked at its centre. "
+        "The plug-in rule takes the best $h$, and then the best $s$ for it."
+    )
+    return Figure(_headline(result), plots, ("of-h scores", "joint of-s"), (1.9, 1), (1, 1.9), note)

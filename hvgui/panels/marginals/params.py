@@ -1,0 +1,60 @@
+"""The marginals panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+H_RANGE, S_RANGE = (0.0, 10.0), (0.0, 4.0)
+SHARES = ("a_favourite", "a_challenger", "b_favourite", "b_challenger")
+
+
+def _election(params: "Params") -> bool:
+    return params.example == "election"
+
+
+def _blobs(params: "Params") -> bool:
+    return params.example == "blobs"
+
+
+def _share(default: float, label: str) -> float:
+    help = "This candidate's chance of winning. The four are scaled to add up to 1."
+    return declare.number(default, (0, 1), label, help, when=_election, main=True)
+
+
+@dataclass(frozen=True)
+class Params:
+    example: str = declare.choice(
+        {"election": "An election", "blobs": "A circle and an ellipse"},
+        "Example",
+        "A joint posterior in a table, or in the plane.",
+        default="blobs",
+        main=True,
+    )
+    circle_mass: float = declare.number(
+        0.35, (0, 1), "Circle's mass $w$", "The ellipse has the rest.", when=_blobs, main=True
+    )
+    circle_radius: float = declare.number(
+        0.5, (0.1, 2), "Circle's radius", "A smaller circle is denser.", when=_blobs, main=True
+    )
+    ellipse_width: float = declare.number(
+        3, (0.1, 5), "Ellipse along $h$", "Its semi-axis along h.", when=_blobs, main=True
+    )
+    ellipse_height: float = declare.number(
+        0.4, (0.1, 2), "Ellipse along $s$", "Its semi-axis along s.", when=_blobs, main=True
+    )
+    tolerance: float = declare.number(
+        0.5,
+        (0.05, 2),
+        "Right if within",
+        "How near to the truth an answer must be to count as right.",
+        when=_blobs,
+        main=True,
+    )
+    circle_h: float = declare.number(1.5, H_RANGE, "Circle at $h$", "Its centre.", when=_blobs)
+    circle_s: float = declare.number(3, S_RANGE, "Circle at $s$", "Its centre.", when=_blobs)
+    ellipse_h: float = declare.number(6, H_RANGE, "Ellipse at $h$", "Its centre.", when=_blobs)
+    ellipse_s: float = declare.number(1, S_RANGE, "Ellipse at $s$", "Its centre.", when=_blobs)
+    a_favourite: float = _share(0.36, "A's favourite")
+    a_challenger: float = _share(0.08, "A's challenger")
+    b_favourite: float = _share(0.30, "B's favourite")
+    b_challenger: float = _share(0.26, "B's challenger")

@@ -1,0 +1,34 @@
+"""Mean field: a lower bound on the evidence, and the price of ignoring correlation."""
+
+from hvgui.model import Panel, Preset
+from hvgui.panels.mean_field.draw import draw, timeline
+from hvgui.panels.mean_field.items import edit
+from hvgui.panels.mean_field.params import Params
+from hvgui.panels.mean_field.solve import Result, solve
+
+PANEL = Panel(
+    id="mean-field",
+    title="Mean field",
+    topic="Iterating",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    timeline=timeline,
+    presets=(
+        Preset("chain", "A bound on the evidence"),
+        Preset("independent", "No coupling: exact", {"coupling": 0}),
+        Preset("low-branch", "Two answers: from a low start", {"coupling": 4, "start": "low"}),
+        Preset("high-branch", "Two answers: from a high start", {"coupling": 4, "start": "high"}),
+        Preset("no-data", "No data: a broken symmetry", {"coupling": 6, "log_ratios": (0,) * 8}),
+        Preset(
+            "oscillation",
+            "Failure: all at once",
+            {"coupling": 6, "start": "alternating", "together": True},
+        ),
+        Preset("chapter", "The chapter's prior", {"prior": "chapter", "coupling": 1}),
+        Preset("count", "A penalty on the count", {"prior": "count"}),
+        Preset("exactly", "Exactly two outliers", {"prior": "exactly"}),
+    ),
+)

@@ -1,0 +1,145 @@
+"""The mean-field figure: the row of items, beside the evidence, the bound and the gap."""
+
+import numpy as np
+
+from hvgui.base.numerals import fixed
+from hvgui.figure import (
+    Axis,
+    Band,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    round_limits,
+    tint,
+)
+from hvgui.model import Timeline
+from hvgui.panels.mean_field.items import evidence_plot, marginals_plot
+from hvgui.panels.mean_field.params import Params, sweeps
+from hvgui.panels.mean_field.solve import Curves, Result, curves
+
+_NAMES = {"coupling": "coupling $J$", "penalty": "penalty $λ$", "outliers": "outliers $K$"}
+_DISTINCT = 2e-3  # two branches' bounds
+
+
+def timeline(params: Params, result: Result) -> Timeline:
+    last, step, count = len(result.run.bounds) - 1, int(result.step), len(result.ratios)
+    if not sweeps(params):
+        return Timeline(0, "Nothing to sweep")
+    sweep, site = divmod(step - 1, count)
+    caption = f"Update {step}" if params.together else f"Sweep {sweep + 1}, item {site + 1}"
+    return Timeline(last, caption if step else "The start")
+
+
+def _axis(along: Curves) -> Axis:
+    low, high = along.values[[0, -1]].tolist()
+    return Axis(_NAMES[along.parameter], low, high, whole=along.parameter == "outliers")
+
+
+def _cursor(along: Curves, here: float, y: float) -> list[Mark]:
+    return [
+        Rule("here", x=here, role=Role.MUTED, weight="thin"),
+        Handle(
+            "strength",
+            here,
+            y,
+            "x",
+            (along.parameter,),
+            "Drag the prior",
+            spans=True,
+            only_live=True,
+        ),
+    ]
+
+
+def _bounds_plot(along: Curves, here: float, result: Result) -> Plot:
+    x, evidence, best = along.values, along.log_evidence, along.bounds.max(axis=0)
+    marks: list[Mark] = [
+        Band("gap", x, best, evidence, 0.13, role=Role.MUTED),
+        Curve("evidence", x, evidence, role=Role.EXACT, weight="bold", label="evidence $E$"),
+        Curve("bound", x, best, role=Role.APPROXIMATE, weight="bold", label="bound $B$"),
+    ]
+    apart = np.ptp(along.bounds, axis=0) > _DISTINCT
+    if apart.any():
+        worse = np.where(apart, along.bounds.min(axis=0), np.nan)
+        marks.append(
+            Curve("other", x, worse, role=Role.RIVAL, weight="bold", label="the worse branch")
+        )
+    low, high = round_limits(along.bounds.min(), evidence.max())
+    y = Axis("log probability", low, high).widened(0.1 * (high - low))
+    now = result.bound_at_step
+    marks += [
+        *_cursor(along, here, y.low),
+        Points("evidence-now", here, result.log_evidence, 0.7, role=Role.EXACT),
+        Points(
+            "bound-now",
+            here,
+            max(now, low),
+            0.7,
+            "down" if now < low else "circle",
+            role=Role.APPROXIMATE,
+        ),
+    ]
+    return Plot("bounds", "The bound is never above the evidence", _axis(along), y, marks)
+
+
+def _gap_plot(along: Curves, here: float, result: Result) -> Plot:
+    gap = (along.log_evidence - along.bounds.max(axis=0)).clip(0)
+    marks: list[Mark] = [
+        Band("area", along.values, 0, gap, 0.13, role=Role.MUTED),
+        Curve("gap", along.values, gap, weight="bold"),
+        *_cursor(along, here, 0),
+        Points("now", here, result.gap, 0.7),
+    ]
+    y = Axis("$E - B$", 0, round_limits(0, max(1.05 * gap.max(), 0.1), 4)[1])
+    return Plot("gap", "The gap: the price of independence", _axis(along), y, marks)
+
+
+def _headline(params: Params, result: Result) -> str:
+    run, now = result.run, result.bound_at_step
+    evidence = tint(Role.EXACT, f"The evidence is {fixed(result.log_evidence)}")
+    bound = tint(Role.APPROXIMATE, f"mean field's bound is {fixed(now)}")
+    if result.step < len(run.bounds) - 1:
+        return f"{evidence}; so far {bound}."
+    if not run.settled and params.together:
+        return f"Updated all at once, the means have not settled. {evidence}; {bound}."
+    if result.log_evidence - now < 1e-6:
+        return f"{evidence}, and {bound}: here it is exact."
+    worst = int(np.abs(run.means[:, -1] - run.exact).argmax())
+    return (
+        f"{evidence}; {bound}. Item {worst + 1} is an outlier with probability "
+        f"{tint(Role.EXACT, fixed(run.exact[worst]))}, "
+        f"but mean field says {tint(Role.APPROXIMATE, fixed(run.means[worst, -1]))}."
+    )
+
+
+def _note(params: Params, result: Result) -> str:
+    if not sweeps(params):
+        return "Any fractional mean allows a forbidden count, so the best bound is one state alone."
+    if params.together:
+        return "When all the items move at once, each answers its neighbours' old values."
+    if np.ptp(result.run.branches, axis=1).max() > 0.02:
+        return (
+            "A low and a high start end in different places. Mean field commits to one; the "
+            "posterior hedges."
+        )
+    return "Mean field treats the items as independent. The curves keep the better of two starts."
+
+
+def draw(params: Params, result: Result) -> Figure:
+    along = curves(params)
+    here = min(getattr(params, along.parameter), along.values[-1])
+    plots = [
+        evidence_plot(params, result),
+        marginals_plot(params, result),
+        _bounds_plot(along, here, result),
+        _gap_plot(along, here, result),
+    ]
+    rows = ("items bounds", "marginals bounds", "marginals gap")
+    return Figure(
+        _headline(params, result), plots, rows, (1.1, 1), (1, 0.33, 0.87), _note(params, result)
+    )

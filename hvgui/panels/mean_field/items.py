@@ -1,0 +1,94 @@
+"""The row of items: their evidence, which can be dragged, and their marginals."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.errors import InputError
+from hvgui.figure import Axis, Band, Bars, Mark, Plot, Points, Role, Rule, round_limits, series
+from hvgui.model import Gesture, move_handle, with_values
+from hvgui.panels.mean_field.params import MOST_ITEMS, Params
+from hvgui.panels.mean_field.solve import Result, ratios_of
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    if gesture.sets:
+        return move_handle(params, gesture)
+    ratios = ratios_of(params).tolist()
+    if gesture.kind == "drag":
+        ratios[gesture.element] = round(gesture.position[0], 2)
+    elif gesture.kind == "click":
+        ratios.insert(max(math.floor(gesture.position[0]), 0), round(gesture.position[1], 2))
+    else:
+        del ratios[gesture.element]
+    if not 1 <= len(ratios) <= MOST_ITEMS:
+        raise InputError(f"The row holds from 1 to {MOST_ITEMS} items.")
+    return with_values(params, log_ratios=ratios)
+
+
+def _row(count: int, label: str) -> Axis:
+    ticks = tuple((float(item), str(item)) for item in range(1, count + 1))
+    return Axis(label, 0.4, count + 0.6, whole=True, ticks=ticks if count <= 12 else None)
+
+
+def _updating(params: Params, result: Result) -> list[Mark]:
+    """A band behind the item that is being updated, or has just been."""
+    if params.together or not 0 < result.step < len(result.run.bounds) - 1:
+        return []
+    site = (math.ceil(result.step) - 1) % len(result.ratios) + 1
+    return [Band("updating", [site - 0.5, site + 0.5], -1e9, 1e9, 0.45, role=Role.GRID)]
+
+
+def evidence_plot(params: Params, result: Result) -> Plot:
+    ratios, items = result.ratios, np.arange(len(result.ratios)) + 1
+    reach = round_limits(0, max(np.abs(ratios).max() + 0.3, 2), 4)[1]
+    marks: list[Mark] = [
+        *_updating(params, result),
+        Bars("for", items, ratios.clip(0), 0.55, role=series(0), label="for outlier"),
+        Bars("against", items, ratios.clip(None, 0), 0.55, role=series(1), label="against"),
+        Rule("zero", y=0, role=Role.MUTED, weight="hair"),
+        Points(
+            "ratios",
+            items,
+            ratios,
+            0.75,
+            along="y",
+            hint="Drag the evidence, or right-click to delete the item",
+        ),
+    ]
+    x, y = _row(len(items), "item"), Axis("log ratio $l$", -reach, reach)
+    return Plot("items", "Each item's own evidence", x, y, marks, click_hint="Click to add an item")
+
+
+def marginals_plot(params: Params, result: Result) -> Plot:
+    run, items, whole = result.run, np.arange(len(result.ratios)) + 1, int(result.step)
+    before, after = run.means[:, whole], run.means[:, min(whole + 1, len(run.bounds) - 1)]
+    marks: list[Mark] = [
+        *_updating(params, result),
+        Bars("exact", items - 0.19, run.exact, 0.36, role=Role.EXACT, label="exact"),
+        Bars(
+            "means",
+            items + 0.19,
+            before + (result.step - whole) * (after - before),
+            0.36,
+            role=Role.APPROXIMATE,
+            label="mean field",
+        ),
+    ]
+    distances = np.abs(run.branches - run.means[:, -1:]).max(axis=0)
+    if np.ptp(run.branches, axis=1).max() > 0.02 and distances.min() < 0.02:
+        other = run.branches[:, distances.argmax()]
+        marks.append(
+            Points(
+                "other",
+                items + 0.19,
+                other,
+                0.6,
+                "diamond",
+                True,
+                role=Role.RIVAL,
+                label="from the other start",
+            )
+        )
+    x, y = _row(len(items), "item"), Axis("probability", 0, 1.02)
+    return Plot("marginals", "Is it an outlier?", x, y, marks)

@@ -1,0 +1,31 @@
+"""Robust estimation: summing out "is this an outlier?"."""
+
+from hvgui.model import Panel, Preset
+from hvgui.panels.robust.draw import draw
+from hvgui.panels.robust.params import Params
+from hvgui.panels.robust.points import adopt, edit
+from hvgui.panels.robust.solve import Result, solve
+
+PANEL = Panel(
+    id="robust",
+    title="Robust",
+    topic="Deciding",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    adopt=adopt,
+    presets=(
+        Preset("outlier", "One outlier"),
+        Preset("contaminated", "A broad second Gaussian", {"loss": "contaminated"}),
+        Preset("losses", "Six losses", {"view": "losses"}),
+        Preset("labels", "Labels minimised or summed", {"view": "labels", "example": "borderline"}),
+        Preset("clusters", "Two clusters compete", {"example": "clusters"}),
+        Preset("cue-veto", "A cue is vetoed", {"view": "cues"}),
+        Preset(
+            "both-fail", "If both cues can fail", {"view": "cues", "conflict": 6, "both_fail": True}
+        ),
+        Preset("glare", "Glare spoils a match", {"view": "template"}),
+    ),
+)

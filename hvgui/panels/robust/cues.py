@@ -1,0 +1,130 @@
+"""Cue veto: the posterior from two cues, and what it does as they disagree."""
+
+import numpy as np
+
+from hvgui.base.numerals import fixed, percent
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Rule,
+    Text,
+    round_limits,
+    series,
+    tint,
+)
+from hvgui.inference.normal import log_normal
+from hvgui.inference.robust.cues import Cues
+from hvgui.panels.robust.params import Params
+from hvgui.panels.robust.solve import Result, cues_of
+
+_S, _CONFLICT = Axis("$s$", -3, 11), Axis("conflict $Δ$", 0, 8)
+
+
+def _posterior(cues: Cues, conflict: float, mean: float) -> Plot:
+    s = np.linspace(_S.low, _S.high, 421)
+    first = np.exp(log_normal(s, 0, cues.first_sd**2))
+    second = np.exp(log_normal(s, conflict, cues.second_sd**2))
+    posterior, fused = cues.posterior(s, conflict), float(cues.fused(conflict))
+    top = round_limits(0, 1.3 * max(first.max(), second.max(), posterior.max()), 5)[1]
+    marks: list[Mark] = [
+        Region(
+            "posterior",
+            np.r_[s[0], s, s[-1]],
+            np.r_[0, posterior, 0],
+            role=Role.EXACT,
+            weight="bold",
+            label="posterior",
+        ),
+        Curve("first", s, first, role=series(2), label="cue 1"),
+        Curve("second", s, second, role=series(0), label="cue 2"),
+        Rule("fused", x=fused, role=Role.APPROXIMATE),
+        Rule("mean", x=mean, role=Role.EXACT),
+        Text(
+            "mean-name",
+            mean,
+            0.93 * top,
+            "mean",
+            "left" if mean <= fused else "right",
+            role=Role.EXACT,
+        ),
+        Text(
+            "fused-name",
+            fused,
+            0.93 * top,
+            "trusting both",
+            "right" if mean <= fused else "left",
+            role=Role.APPROXIMATE,
+        ),
+        Handle("cue", conflict, second.max(), "x", ("conflict",), "Drag cue 2", role=series(0)),
+    ]
+    return Plot("posterior", "Two cues to one quantity", _S, Axis("density", 0, top), marks)
+
+
+def _cursor(conflict: float, value: float) -> list[Mark]:
+    return [
+        Rule("now", x=conflict, role=Role.MUTED, weight="thin"),
+        Points("value", conflict, value, role=Role.EXACT),
+        Handle(
+            "conflict",
+            conflict,
+            0,
+            "x",
+            ("conflict",),
+            "Drag the conflict",
+            spans=True,
+            only_live=True,
+        ),
+    ]
+
+
+def draw_cues(params: Params, result: Result) -> Figure:
+    cues, conflict, mean, valid = (
+        cues_of(params),
+        params.conflict,
+        result.cue_mean or 0,
+        result.cue_valid or 0,
+    )
+    conflicts = np.linspace(_CONFLICT.low, _CONFLICT.high, 81)
+    (means, valids), fused = cues.summary(conflicts), cues.fused(conflicts)
+    shift: list[Mark] = [
+        Curve("fused", conflicts, fused, role=Role.APPROXIMATE, label="trusting both"),
+        Curve("mean", conflicts, means, role=Role.EXACT, weight="bold", label="posterior mean"),
+        *_cursor(conflict, mean),
+    ]
+    belief: list[Mark] = [
+        Curve("valid", conflicts, valids, role=Role.EXACT, weight="bold"),
+        *_cursor(conflict, valid),
+    ]
+    if (veto := result.veto_conflict) and veto < _CONFLICT.high:
+        belief += [
+            Points("half", veto, 0.5, hollow=True),
+            Text("veto", veto, 0.5, f"a half at {fixed(veto)}", "left"),
+        ]
+    highest = round_limits(0, max(fused.max(), means.max()), 4)[1]
+    plots = [
+        _posterior(cues, conflict, mean),
+        Plot("shift", "The estimate", _CONFLICT, Axis("estimate of $s$", 0, highest), shift),
+        Plot("belief", "Is cue 2 valid?", _CONFLICT, Axis("probability", 0, 1.03), belief),
+    ]
+    verdict = "is believed" if valid >= 0.5 else "is vetoed"
+    note = "Cue 1 is trusted; cue 2 sometimes reads anything at all."
+    if params.both_fail:
+        verdict = "is believed" if valid >= 0.75 else "may be the right one"
+        note = "Either cue can fail. At a large conflict the mean falls between two peaks: no veto."
+    elif veto is None:
+        note = "Cue 2 fails so often that it is distrusted even with no conflict."
+    headline = (
+        f"Cue 2 {verdict} ({percent(valid, 0)} valid), so "
+        f"{tint(Role.EXACT, f'the estimate is {fixed(mean)}')}; "
+        f"{tint(Role.APPROXIMATE, f'trusting both gives {fixed(float(cues.fused(conflict)))}')}."
+    )
+    return Figure(
+        headline, plots, ("posterior posterior", "shift belief"), heights=(1.1, 1), note=note
+    )

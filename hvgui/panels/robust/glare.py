@@ -1,0 +1,76 @@
+"""A face among blotches, a patch of glare, and the search for the face.
+
+Brightness is in standard deviations of the pixel noise, and row 0 is lowest.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.panels.robust.models import OUTLIER, Model, models
+from hvgui.panels.robust.params import Params
+
+WIDTH, HEIGHT, SIDE = 64, 48, 19
+TRUE_CENTRE = (41, 28)
+
+
+@dataclass(frozen=True)
+class Match:
+    model: Model
+    energies: Floats  # for each place of the template, per pixel
+    centre: tuple[int, int]
+
+    @property
+    def miss(self) -> float:
+        return math.dist(self.centre, TRUE_CENTRE)
+
+
+@cached
+def template() -> Floats:
+    x, y = np.meshgrid(*[np.arange(SIDE) - SIDE // 2] * 2)
+
+    def inside(depth: Floats) -> Floats:
+        value: Floats = np.clip(depth + 0.5, 0, 1)
+        return value
+
+    head, eyes = inside(8.5 - np.hypot(x, y)), inside(1.6 - np.hypot(np.abs(x) - 3.2, y - 2.5))
+    mouth = inside(0.8 - np.abs(np.hypot(x, y) - 5)) * inside(-1.5 - y)
+    face: Floats = 8 * head * (1 - np.maximum(eyes, mouth)) - 4
+    return face
+
+
+@cached
+def _scene(seed: int) -> Floats:
+    from scipy.ndimage import gaussian_filter
+
+    blotches, noise = np.random.default_rng(seed).standard_normal((2, HEIGHT, WIDTH))
+    picture: Floats = gaussian_filter(blotches, 2.5)
+    picture *= 2.5 / picture.std()
+    left, bottom = (place - SIDE // 2 for place in TRUE_CENTRE)
+    picture[bottom : bottom + SIDE, left : left + SIDE] = template()
+    picture += noise
+    return picture
+
+
+def picture_of(params: Params) -> Floats:
+    x, y = np.meshgrid(np.arange(WIDTH) - params.glare_x, np.arange(HEIGHT) - params.glare_y)
+    patch: Floats = np.exp(-((np.hypot(x, y) / params.glare_radius) ** 4))
+    return _scene(params.seed) + params.glare * patch
+
+
+def matches(params: Params) -> tuple[Match, Match]:
+    """With the Gaussian loss, and with the chosen one."""
+    windows = sliding_window_view(picture_of(params).astype(np.float32), (SIDE, SIDE))
+    residuals = windows - template().astype(np.float32)
+
+    def best(model: Model) -> Match:
+        energies = model.loss.energy(residuals).mean(axis=(2, 3), dtype=float)
+        row, column = divmod(int(energies.argmin()), energies.shape[1])
+        return Match(model, energies, (column + SIDE // 2, row + SIDE // 2))
+
+    spoilt = models(params)["gaussian"]._replace(role=OUTLIER)  # grey would be lost on the picture
+    return best(spoilt), best(spoilt if params.loss == "gaussian" else models(params)[params.loss])

@@ -1,0 +1,195 @@
+"""The robust panel's parameters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.cache import cached
+from hvgui.data import Table
+from hvgui.inference.robust.location import normalised_mad
+from hvgui.model import declare
+from hvgui.panels.sample import Sample, sample_of
+
+_INLIERS = (-1.2, -0.6, -0.2, 0.1, 0.3, 0.7, 0.9)
+_EXAMPLES = {
+    "outlier": (*_INLIERS, 8),
+    "borderline": (*_INLIERS, 2.7),
+    "clusters": (*_INLIERS, 6, 6.5, 6.8, 7.1, 7.5, 8),
+}
+
+
+def has_points(params: "Params") -> bool:
+    return params.view in ("points", "losses", "labels")
+
+
+def _cues(params: "Params") -> bool:
+    return params.view == "cues"
+
+
+def _template(params: "Params") -> bool:
+    return params.view == "template"
+
+
+def _shapes(*losses: str) -> Callable[["Params"], bool]:
+    """Whether one of these losses is on show."""
+    return lambda p: p.view in ("points", "losses") or (_template(p) and p.loss in losses)
+
+
+@cached
+def _example(name: str) -> Table:
+    return Table("the example", ("x",), np.array(_EXAMPLES[name])[:, None], built_in=True)
+
+
+def sample(params: "Params") -> Sample:
+    return sample_of(params.data or _example(params.example), params.columns, 1)
+
+
+@cached
+def _scale(points: Sample) -> float:
+    """If over half of the values are equal their MAD is 0, and the mean deviation stands in."""
+    x = points.x[:, 0]
+    return normalised_mad(x) or 1.2533 * float(np.abs(x - np.median(x)).mean())
+
+
+def _suited_sigma(params: "Params") -> float:
+    return 1.0 if params.data is None or params.data.built_in else _scale(sample(params))
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {
+            "points": "Points on a line",
+            "losses": "The six losses",
+            "labels": "Minimise or sum",
+            "cues": "Two cues",
+            "template": "A template match",
+        },
+        "Show",
+        "The first three fit the same points.",
+        main=True,
+    )
+    loss: str = declare.choice(
+        {
+            "gaussian": "Gaussian",
+            "contaminated": "Contaminated",
+            "huber": "Huber",
+            "student-t": "Student t",
+            "uniform": "Gaussian + uniform",
+            "truncated": "Truncated",
+        },
+        "Model",
+        "The loss to set against the plain Gaussian. The readouts give all six.",
+        default="uniform",
+        when=lambda p: p.view in ("points", "losses", "template"),
+        main=True,
+    )
+    sigma: float | None = declare.suited(
+        _suited_sigma,
+        (1e-50, 1e50),
+        "Spread $σ$",
+        "The inliers' standard deviation. Unset, 1 for an example, and 1.4826 times the median "
+        "absolute deviation for a table.",
+        "log",
+        span=lambda p: (_suited_sigma(p) / 5, _suited_sigma(p) * 5),
+        when=has_points,
+        main=True,
+    )
+    lam: float = declare.number(
+        3,
+        (0.1, 12),
+        "Outlier's cost $λ$",
+        "An inlier costs r²/2.",
+        when=lambda p: has_points(p) or _shapes("uniform", "truncated")(p),
+        main=lambda p: p.loss in ("uniform", "truncated") or p.view == "labels",
+    )
+    epsilon: float = declare.number(
+        0.1,
+        (0.001, 0.9),
+        "Outliers' share $ε$",
+        "Of the contaminated Gaussian's points; or how often a cue fails.",
+        "log",
+        when=lambda p: _cues(p) or _shapes("contaminated")(p),
+        main=lambda p: _cues(p) or p.loss == "contaminated",
+    )
+    k: float = declare.number(
+        3,
+        (1, 20),
+        "Outliers' spread $k$",
+        "The broad Gaussian's, as a multiple of σ.",
+        "log",
+        when=_shapes("contaminated"),
+        main=lambda p: p.loss == "contaminated",
+    )
+    c: float = declare.number(
+        1.345,
+        (0.1, 5),
+        "Huber's corner $c$",
+        "Where the parabola turns into a line.",
+        when=_shapes("huber"),
+        main=lambda p: p.loss == "huber",
+    )
+    nu: float = declare.number(
+        3,
+        (0.5, 100),
+        "Student's $ν$",
+        "Degrees of freedom; many make it Gaussian.",
+        "log",
+        when=_shapes("student-t"),
+        main=lambda p: p.loss == "student-t",
+    )
+    example: str = declare.choice(
+        {
+            "outlier": "Seven points and one",
+            "borderline": "A borderline point",
+            "clusters": "Two clusters",
+        },
+        "Example",
+        "The points to fit when there is no table.",
+        when=lambda p: has_points(p) and p.data is None,
+    )
+    data: Table | None = declare.table(
+        "Your own measurements.", when=has_points, main=True, resets=("columns", "sigma")
+    )
+    columns: tuple[str, ...] | None = declare.columns(
+        1,
+        "The column to fit; unset, the first numeric one that is not an index.",
+        when=lambda p: has_points(p) and p.data is not None and len(p.data.columns) > 1,
+        main=True,
+        resets=("sigma",),
+    )
+    conflict: float = declare.number(
+        4, (0, 8), "Conflict $Δ$", "What cue 2 reads; cue 1 reads 0.", when=_cues, main=True
+    )
+    both_fail: bool = declare.flag(
+        False, "Cue 1 can fail too", "As often as cue 2.", when=_cues, main=True
+    )
+    first_sd: float = declare.number(
+        0.5, (0.2, 2), "Cue 1's spread $σ_1$", "Its standard deviation.", when=_cues, main=True
+    )
+    second_sd: float = declare.number(
+        1, (0.2, 2), "Cue 2's spread $σ_2$", "Its standard deviation.", when=_cues, main=True
+    )
+    width: float = declare.number(
+        40,
+        (20, 200),
+        "Failures' width $W$",
+        "A failed cue is uniform over this width.",
+        "log",
+        when=_cues,
+    )
+    glare: float = declare.number(
+        30,
+        (0, 60),
+        "Glare's strength",
+        "In standard deviations of the pixel noise.",
+        when=_template,
+        main=True,
+    )
+    glare_radius: float = declare.number(
+        5, (1, 14), "Glare's radius", "In pixels.", when=_template, main=True
+    )
+    glare_x: float = declare.number(44, (0, 63), "Glare at $x$", "Its centre.", when=_template)
+    glare_y: float = declare.number(32, (0, 47), "Glare at $y$", "Its centre.", when=_template)
+    seed: int = declare.seed(when=_template)

@@ -1,0 +1,126 @@
+"""The points on their line: fitted, drawn and edited."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import fixed, significant
+from hvgui.data import Table
+from hvgui.figure import Axis, Mark, Points, literal, round_limits
+from hvgui.inference.robust.location import Groups, grouped
+from hvgui.inference.robust.losses import Labelled
+from hvgui.model import Gesture, move_handle, resolved, with_values
+from hvgui.panels.robust.models import Model, models
+from hvgui.panels.robust.params import Params, has_points, sample
+from hvgui.panels.sample import Sample, drawn_points
+
+CLICK_HINT = "Click to add a point"
+_EXAMPLE_RANGE = (-4.0, 14.0)
+
+
+def adopt(params: Params, table: Table) -> Params:
+    return with_values(params, data=table, view=params.view if has_points(params) else "points")
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    if gesture.sets:
+        return move_handle(params, gesture)
+    points = sample(params)
+    if gesture.kind == "delete" and len(points.x) <= 2:
+        raise InputError("Two points are the fewest that can be fitted.")
+    if gesture.mark == "outlier":
+        element = int(np.searchsorted(drawn_points(points), farthest(points)))
+        gesture = replace(gesture, element=element)
+    # The spread that suited the old points is kept, so that only the edit changes the fit.
+    sigma = params.sigma if points.table.built_in else resolved(params, "sigma")
+    return replace(params, data=points.edited(gesture), columns=points.columns, sigma=sigma)
+
+
+@cached
+def farthest(points: Sample) -> int:
+    """The point that plays the outlier. In an example it is always the last, wherever it goes."""
+    x = points.x[:, 0]
+    return len(x) - 1 if points.table.built_in else int(np.abs(x - np.median(x)).argmax())
+
+
+@cached
+def without_farthest(points: Sample) -> Groups:
+    return grouped(np.delete(points.x[:, 0], farthest(points)))
+
+
+@cached
+def _axis(points: Sample) -> Axis:
+    low, high = float(points.x.min()), float(points.x.max())
+    if points.table.built_in:
+        return Axis("$x$", min(_EXAMPLE_RANGE[0], low), max(_EXAMPLE_RANGE[1], high))
+    margin = 0.08 * (high - low)
+    return Axis(literal(points.columns[0]), *round_limits(low - margin, high + margin, 20))
+
+
+@dataclass(frozen=True)
+class Fit:
+    """What every picture of the points needs."""
+
+    params: Params
+    estimates: dict[str, float]
+
+    @cached_property
+    def points(self) -> Sample:
+        return sample(self.params)
+
+    @cached_property
+    def sigma(self) -> float:
+        return float(resolved(self.params, "sigma"))
+
+    @cached_property
+    def models(self) -> dict[str, Model]:
+        return models(self.params)
+
+    @cached_property
+    def x(self) -> Floats:
+        """Of the drawn points."""
+        value: Floats = self.points.x[drawn_points(self.points), 0]
+        return value
+
+    @property
+    def axis(self) -> Axis:
+        return _axis(self.points)
+
+    def grid(self, *centres: float) -> Floats:
+        """Places along the axis, with more where a curve is narrow."""
+        low, high = self.axis.low, self.axis.high
+        near = np.add.outer(centres, self.sigma * np.linspace(-4, 4, 49)).ravel()
+        return np.unique(np.r_[np.linspace(low, high, 145), near.clip(low, high)])
+
+    def residuals(self, x: Floats, key: str) -> Floats:
+        return (x - self.estimates[key]) / self.sigma
+
+    def trust(self, r: Floats, key: str) -> Floats:
+        """The inlier probability; or, for a loss with no labels, the weight over that at 0."""
+        loss = self.models[key].loss
+        if isinstance(loss, Labelled):
+            return loss.inlier_probability(r)
+        return loss.weight(r) / loss.weight(np.zeros(1))
+
+    def number(self, value: float) -> str:
+        """To about a hundredth of the data's spread."""
+        places = 2 - math.floor(math.log10(min(self.points.spread[0], 5 * self.sigma)))
+        return fixed(value, max(places, 0)) if places <= 6 else significant(value, 4)
+
+    def markers(self, y: Floats | float, key: str) -> Mark:
+        """The draggable points, coloured by how far a loss trusts them."""
+        trust = self.trust(self.residuals(self.x, key), key)
+        return Points(
+            "points",
+            self.x,
+            y,
+            0.85 if len(self.x) < 40 else 0.6,
+            mix=np.column_stack([1 - trust, trust]),
+            along="x",
+            hint="Drag the point, or right-click to delete it",
+        )

@@ -1,0 +1,91 @@
+"""The losses themselves, against the residual: energy, influence and trust."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure import Axis, Curve, Mark, Plot, Points, Role, Rule, Text
+from hvgui.figure.theme import Weight
+from hvgui.inference.robust.losses import Labelled, Truncated
+from hvgui.panels.robust.models import INLIER, OUTLIER
+from hvgui.panels.robust.points import CLICK_HINT, Fit
+
+_RESIDUAL = Axis("residual $r$, in units of $σ$", -3, 9)
+
+
+def _residuals(cutoff: float) -> Floats:
+    """With a break on each side where the truncated loss jumps."""
+    edges = np.add.outer([-cutoff, cutoff], [-1e-9, 0, 1e-9]).ravel()
+    return np.sort(np.r_[np.linspace(_RESIDUAL.low, _RESIDUAL.high, 121) + 1e-6, edges])
+
+
+def _six(fit: Fit, quantity: Callable[[Floats, str], Floats], labelled: bool) -> list[Mark]:
+    cutoff, chosen = Truncated(fit.params.lam).cutoff, fit.params.loss
+    r, marks = _residuals(cutoff), list[Mark]()
+    for key, (name, role, dash, _) in fit.models.items():
+        values = quantity(r, key)
+        if key == "truncated":
+            values = np.where(np.abs(r) == cutoff, np.nan, values)
+        weight: Weight = "heavy" if key == chosen else "bold"
+        marks.append(
+            Curve(key, r, values, role=role, dash=dash, weight=weight, label=name * labelled)
+        )
+    at = fit.residuals(fit.x, chosen)
+    return [*marks, Points("points", at, quantity(at, chosen), 0.5)]
+
+
+def loss_plot(fit: Fit) -> Plot:
+    def shifted(r: Floats, key: str) -> Floats:
+        loss = fit.models[key].loss
+        return loss.energy(r) - loss.energy(np.zeros(1))
+
+    y = Axis("energy $ρ$", 0, max(10, fit.params.lam + 1))
+    return Plot("loss", "What a residual costs", _RESIDUAL, y, _six(fit, shifted, True))
+
+
+def influence_plot(fit: Fit) -> Plot:
+    marks = _six(fit, lambda r, key: fit.models[key].loss.influence(r), False)
+    zero = Rule("zero", y=0, role=Role.MUTED, weight="hair")
+    return Plot(
+        "influence", "How hard it pulls", _RESIDUAL, Axis("influence $ψ$", -2.6, 3), [zero, *marks]
+    )
+
+
+def trust_plot(fit: Fit, keys: tuple[str, ...]) -> Plot:
+    """The points sit on the curve of the first of `keys`."""
+    x, marks = fit.grid(*(fit.estimates[key] for key in keys)), list[Mark]()
+    for key in keys[::-1]:
+        _, role, dash, _ = fit.models[key]
+        trust = fit.trust(fit.residuals(x, key), key)
+        marks.append(Curve(key, x, trust, role=role, dash=dash, weight="bold"))
+    marks.append(fit.markers(fit.trust(fit.residuals(fit.x, keys[0]), keys[0]), keys[0]))
+    has_labels = isinstance(fit.models[keys[0]].loss, Labelled)
+    title = "Each point's chance of being an inlier" if has_labels else "Each point's weight"
+    y = Axis("probability" if has_labels else "weight", -0.06, 1.06)
+    return Plot("trust", title, fit.axis, y, marks, click_hint=CLICK_HINT)
+
+
+def labels_plot(fit: Fit) -> Plot:
+    summed, minimised, lam = fit.models["uniform"], fit.models["truncated"], fit.params.lam
+    cutoff = Truncated(lam).cutoff
+    reach = max(5.0, np.ceil(cutoff + 1.5))
+    r = np.unique(np.r_[np.linspace(-reach, reach, 161), -cutoff, cutoff])
+    top = np.ceil(1.35 * lam + 0.3)
+    marks: list[Mark] = [
+        Curve("inlier", r, r**2 / 2, role=INLIER, weight="thin", label="as an inlier: $r^2/2$"),
+        Rule("outlier", y=lam, role=OUTLIER, weight="thin", label="as an outlier: $λ$"),
+        Curve(
+            "minimised",
+            r,
+            minimised.loss.energy(r),
+            role=minimised.role,
+            weight="heavy",
+            label="minimised",
+        ),
+        Curve("summed", r, summed.loss.energy(r), role=summed.role, weight="heavy", label="summed"),
+        Curve("gap", [cutoff, cutoff], [lam - np.log(2), lam], weight="thin"),
+        Text("gap-size", cutoff, lam - np.log(2), "$ln 2$ apart", "right", gap=0.6),
+    ]
+    y = Axis("energy", min(-0.25, np.floor(4 * summed.loss.energy(np.zeros(1))[0]) / 4), top)
+    return Plot("labels", "One point's two labels", Axis(_RESIDUAL.label, -reach, reach), y, marks)

@@ -1,0 +1,82 @@
+"""The six estimates of the points' location; or the two cues; or the two matches."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hvgui.base.cache import cached
+from hvgui.base.progress import Progress, Work
+from hvgui.inference.robust import location
+from hvgui.inference.robust.cues import Cues
+from hvgui.inference.robust.losses import Loss
+from hvgui.model import readout, resolved
+from hvgui.panels.robust.glare import Match, matches
+from hvgui.panels.robust.models import models
+from hvgui.panels.robust.params import Params, sample
+from hvgui.panels.sample import Sample
+
+
+@dataclass(frozen=True)
+class Result:
+    estimates: dict[str, float] = field(default_factory=dict)  # by loss
+    matches: tuple[Match, ...] = ()
+    mean: float | None = readout("Mean", "The Gaussian model's estimate.")
+    contaminated: float | None = readout("Contaminated", "The contaminated Gaussian's estimate.")
+    huber: float | None = readout("Huber", "Huber's estimate.")
+    student_t: float | None = readout("Student t", "The Student t's estimate.")
+    uniform_outliers: float | None = readout("Gaussian + uniform", "With the labels summed out.")
+    truncated: float | None = readout("Truncated", "With the labels minimised out.")
+    rows: int | None = readout("Points fitted", "Rows with a number in the column.")
+    rows_skipped: int | None = readout("Rows skipped", "Rows with a blank in the column.")
+    cue_mean: float | None = readout("Posterior mean", "Of s, from the two cues.")
+    cue_valid: float | None = readout("P(cue 2 valid)", "Given the conflict.")
+    veto_conflict: float | None = readout(
+        "Veto beyond $Δ$", "Where that probability is a half, if cue 1 is trusted."
+    )
+    gaussian_miss: float | None = readout("Gaussian is off by", "The match's error, in pixels.")
+    robust_miss: float | None = readout("The model is off by", "The same for the chosen loss.")
+
+
+def cues_of(params: Params) -> Cues:
+    return Cues(params.first_sd, params.second_sd, params.epsilon, params.width, params.both_fail)
+
+
+@cached
+def groups_of(points: Sample) -> location.Groups:
+    return location.grouped(points.x[:, 0])
+
+
+@cached
+def _estimate(loss: Loss, points: Sample, sigma: float) -> float:
+    found = location.estimate(loss, points.x[:, 0], sigma, groups_of(points))
+    return 0.0 if abs(found) < 1e-14 * np.abs(groups_of(points).x).min(initial=sigma) else found
+
+
+def _locate(params: Params) -> Work[Result]:
+    points, sigma, found = sample(params), resolved(params, "sigma"), dict[str, float]()
+    for index, (key, model) in enumerate(chosen := models(params).items()):
+        yield Progress("Fitting", index / len(chosen))
+        found[key] = _estimate(model.loss, points, sigma)
+    return Result(
+        found,
+        mean=found["gaussian"],
+        contaminated=found["contaminated"],
+        huber=found["huber"],
+        student_t=found["student-t"],
+        uniform_outliers=found["uniform"],
+        truncated=found["truncated"],
+        rows=len(points.x),
+        rows_skipped=points.skipped,
+    )
+
+
+def solve(params: Params) -> Result | Work[Result]:
+    if params.view == "cues":
+        cues = cues_of(params)
+        mean, valid = map(float, cues.summary(params.conflict))
+        veto = None if params.both_fail else cues.veto_conflict()
+        return Result(cue_mean=mean, cue_valid=valid, veto_conflict=veto)
+    if params.view == "template":
+        plain, robust = found = matches(params)
+        return Result(matches=found, gaussian_miss=plain.miss, robust_miss=robust.miss)
+    return _locate(params)

@@ -1,0 +1,83 @@
+"""The rows of a table that a panel fits, and changing them by hand."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.base.cache import cached
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import round_to_digits
+from hvgui.data import Table
+from hvgui.model import Gesture
+
+MOST_DRAWN = 1000
+_EXTREMES = 10
+_LARGEST = 1e50
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The complete rows of a table's chosen columns."""
+
+    table: Table
+    columns: tuple[str, ...]
+    x: Floats = field(compare=False)
+    rows: Ints = field(compare=False)
+    spread: Floats = field(compare=False)
+
+    @property
+    def skipped(self) -> int:
+        return len(self.table.values) - len(self.x)
+
+    def tidy(self, position: tuple[float, ...]) -> list[float]:
+        """Round to about a thousandth of the data's spread."""
+        places = 2 - np.floor(np.log10(self.spread))
+        return [
+            round_to_digits(round(value, int(count)), 12)
+            for value, count in zip(position, places, strict=False)
+        ]
+
+    def edited(self, gesture: Gesture) -> Table:
+        """The table with one of the drawn points moved or deleted, or with a point added."""
+        drawn = drawn_points(self)
+        row = None if gesture.kind == "click" else int(self.rows[drawn[gesture.element]])
+        cells = dict(zip(self.columns, self.tidy(gesture.position), strict=False))
+        return self.table.with_row(row, None if gesture.kind == "delete" else cells)
+
+
+@cached
+def drawn_points(sample: Sample) -> Ints:
+    """Which points to draw: a random share, with each column's extremes. All of them are fitted."""
+    count = len(sample.x)
+    if count <= MOST_DRAWN:
+        return np.arange(count)
+    order = np.argpartition(sample.x, (_EXTREMES, -_EXTREMES), axis=0)
+    extremes = np.unique(np.vstack([order[:_EXTREMES], order[-_EXTREMES:]]))
+    others = np.random.default_rng(0).choice(count, MOST_DRAWN, replace=False)
+    return np.sort(np.r_[extremes, others[~np.isin(others, extremes)]][:MOST_DRAWN])
+
+
+@cached
+def sample_of(table: Table, names: tuple[str, ...] | None, most: int) -> Sample:
+    """With no names, the first `most` numeric columns."""
+    columns = table.find_all(names) if names else table.first_columns(most)
+    if len(set(columns)) < len(columns):
+        raise InputError(
+            f"Column {columns[0]!r} is chosen twice. Choose two different columns, or one."
+        )
+    x, rows = table.complete_rows(columns)
+    if not len(x):
+        raise InputError(
+            f"No row of {table.name} has a number in {' and '.join(map(repr, columns))}."
+        )
+    for name, values in zip(columns, x.T, strict=True):
+        if np.abs(values).max() > _LARGEST:
+            raise InputError(
+                f"Column {name!r} of {table.name} has values beyond {_LARGEST:g}. Rescale it."
+            )
+        if np.ptp(values) < 1 / _LARGEST:
+            raise InputError(
+                f"Column {name!r} of {table.name} is constant, so there is nothing to fit."
+            )
+    return Sample(table, columns, x, rows, x.std(axis=0))

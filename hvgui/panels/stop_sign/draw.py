@@ -1,0 +1,216 @@
+"""The stop-sign figure: the scene with its soft matches, the climb, and every start's score."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import counted, fixed
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Photo,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Segments,
+    Text,
+    round_limits,
+    series,
+    tint,
+)
+from hvgui.figure.geometry import circles
+from hvgui.inference import octagon
+from hvgui.model import Timeline
+from hvgui.panels.stop_sign.params import Params
+from hvgui.panels.stop_sign.picture import picture_of
+from hvgui.panels.stop_sign.solve import FOUND, LEAST_SIGMA, Result, Search
+
+_UNIT = Axis("", 0, 1)
+_FIT, _RIGHT = Role.EXACT, Role.REFINED
+
+
+def timeline(params: Params, result: Result) -> Timeline:
+    step, sigmas = int(result.step), result.search.sigmas
+    stage = f"Iteration {step}" if step else "The start"
+    return Timeline(len(sigmas) - 1, f"{stage}, σ = {sigmas[step]:.3f}")
+
+
+def _at(values: Floats, step: float) -> Floats:
+    whole, part = int(step), step % 1
+    between: Floats = (1 - part) * values[whole] + part * values[min(whole + 1, len(values) - 1)]
+    return between
+
+
+def _outline(pose: Floats) -> tuple[Floats, Floats]:
+    x, y = octagon.corners(pose)[[*range(8), 0]].T
+    return x, y
+
+
+def _handles(params: Params, search: Search) -> list[Mark]:
+    scene = search.scene
+    (x, y), reach = scene.bush[:, 2].tolist(), np.linalg.norm(scene.bush[:, :2], axis=1).tolist()
+    marks: list[Mark] = [
+        Handle(
+            "bush",
+            x,
+            y,
+            "xy",
+            ("occluder_x", "occluder_y"),
+            "Drag the bush",
+            only_live=True,
+            origin=tuple(scene.home[0].tolist()),
+            body=(0.8 * reach[0], 0.8 * reach[1]),
+            role=_RIGHT,
+        )
+    ]
+    if params.starts == 1:
+        x, y = search.starts[0, :, 2].tolist()
+        sets, home = ("start_x", "start_y"), tuple(scene.centroid.tolist())
+        marks.append(
+            Handle(
+                "move-start",
+                x,
+                y,
+                "xy",
+                sets,
+                "Drag the start",
+                only_live=True,
+                origin=home,
+                role=Role.MUTED,
+            )
+        )
+    return marks
+
+
+def _scene_plot(params: Params, result: Result) -> Plot:
+    search, x = result.search, result.search.scene.x
+    pose, sigma = _at(search.poses, result.step), float(_at(search.sigmas, result.step))
+    corners, q = octagon.corners(pose), octagon.e_step(x, pose, sigma, params.weight)[1]
+    corner, point = np.nonzero(q > 0.05)
+    (x0, y0), (x1, y1), matched = x[point].T, corners[corner].T, q.sum(axis=0).clip(0, 1)
+    blur = circles(corners[:, 0], corners[:, 1], np.full(8, sigma), sides=24)
+    marks: list[Mark] = [
+        Photo("picture", picture_of(params), (0, 1, 0, 1), fade=0.4),
+        Curve(
+            "start",
+            *_outline(search.poses[0]),
+            role=Role.MUTED,
+            dash="dashed",
+            weight="thin",
+            label="its start",
+        ),
+        Curve("blur", *blur, role=_FIT, weight="hair"),
+        Curve("fit", *_outline(pose), role=_FIT, weight="bold", halo=True, label="the fit"),
+        Segments(
+            "matches", x0, y0, x1, y1, strength=q[corner, point], weight="heavy", label="matches"
+        ),
+        Points(
+            "points",
+            x[:, 0],
+            x[:, 1],
+            0.75,
+            mix=matched[:, None],
+            along="xy",
+            hint="Drag the point, or right-click to delete it",
+            role=Role.MUTED,
+            label="clutter",
+        ),
+        Points("corner", (), (), role=series(0), label="corner"),
+        *_handles(params, search),
+    ]
+    return Plot("scene", "The detected points", _UNIT, _UNIT, marks, axes=False, equal=True)
+
+
+def _climb_plot(result: Result) -> Plot:
+    search, steps = result.search, np.arange(len(result.search.climb))
+    marks: list[Mark] = [
+        Curve("truth", steps, search.true_climb, dash="dashed", label="the true pose"),
+        Curve("fit", steps, search.climb, role=_FIT, weight="bold", label="the fit"),
+        Points("now", result.step, _at(search.climb, result.step), 0.75, role=_FIT),
+    ]
+    both = np.r_[search.climb, search.true_climb]
+    y = Axis("log-likelihood", *round_limits(both.min(), both.max(), 6))
+    return Plot("climb", "The climb", Axis("iteration", 0, steps[-1], whole=True), y, marks)
+
+
+def _starts_plot(search: Search) -> Plot:
+    order = np.argsort(-search.scores, kind="stable")
+    ranks, scores, found = (
+        np.arange(len(order)) + 1,
+        search.scores[order],
+        search.errors[order] < FOUND,
+    )
+    size = 0.75 if len(order) <= 16 else 0.5
+    low, high = min(scores[-1], search.from_truth), max(scores[0], search.from_truth)
+    margin = max(0.25 * (high - low), 1)
+    marks: list[Mark] = [
+        Rule("from-truth", y=search.from_truth, dash="dashed", weight="thin"),
+        Points(
+            "missed",
+            ranks[~found],
+            scores[~found],
+            size,
+            "square",
+            role=Role.APPROXIMATE,
+            label="missed",
+        ),
+        Points(
+            "found", ranks[found], scores[found], 1.25 * size, role=_RIGHT, label="found the sign"
+        ),
+        Text(
+            "from-truth-name",
+            len(order) + 0.5,
+            search.from_truth,
+            "begun at the truth",
+            size=0.8,
+            gap=0.1,
+        ),
+    ]
+    x = Axis(
+        "starts, best first", 0.5 - 0.02 * len(order), len(order) + 0.5, whole=True, lowest_tick=1
+    )
+    y = Axis("final score", *round_limits(low - 0.2 * margin, high + margin))
+    return Plot("starts", "Where each start ends", x, y, marks)
+
+
+def _headline(params: Params, result: Result) -> str:
+    search, error = result.search, fixed(result.corner_error, 3)
+    if result.step < len(search.poses) - 1:
+        sigma = fixed(search.sigmas[int(result.step)], 3)
+        return (
+            f"Match softly, then refit the pose. At blur $σ$ = {sigma}, "
+            f"{tint(_FIT, f'the corners are {error} off')}."
+        )
+    if search.verdict == "found":
+        share = f", from {result.starts_found} of {counted(params.starts, 'start')}" * (
+            params.starts > 1
+        )
+        return f"{tint(_FIT, 'EM finds the sign')}{share}: its corners are {error} off."
+    ours, theirs = (
+        tint(_FIT, f"scores {fixed(result.log_likelihood, 1)}"),
+        fixed(search.from_truth, 1),
+    )
+    if search.verdict == "failed":
+        return f"The search failed: this wrong pose {ours}, and the sign would score {theirs}."
+    if result.log_likelihood < search.from_truth:
+        return f"The data mislead: this wrong pose {ours}, and EM leaves even the true pose."
+    return (
+        f"The data mislead: this wrong pose {ours}, and the sign only {theirs}. More starts "
+        "cannot help."
+    )
+
+
+def draw(params: Params, result: Result) -> Figure:
+    plots = [_scene_plot(params, result), _climb_plot(result), _starts_plot(result.search)]
+    note = (
+        "A simulated scene; the fit sees only the points. Rings show $σ$. Lengths are in "
+        "picture widths."
+    )
+    if params.noise < LEAST_SIGMA:
+        note += f" The blur stops at {LEAST_SIGMA}."
+    return Figure(
+        _headline(params, result), plots, ("scene climb", "scene starts"), (1.4, 1), note=note
+    )

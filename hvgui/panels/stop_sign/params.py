@@ -1,0 +1,73 @@
+"""The stop-sign panel's parameters. Lengths are in widths of the picture."""
+
+from dataclasses import dataclass
+
+from hvgui.model import declare
+
+
+def _moved(label: str, help: str) -> float:
+    return declare.number(0, (-1, 1), label, help)
+
+
+@dataclass(frozen=True)
+class Params:
+    clutter: int = declare.integer(
+        8,
+        (0, 200),
+        "Clutter points",
+        "Detections that are no corner of the sign.",
+        span=(0, 48),
+        main=True,
+    )
+    hidden: int = declare.integer(
+        1,
+        (0, 8),
+        "Hidden corners",
+        "How many neighbouring corners the bush covers, until it is moved.",
+        main=True,
+        resets=("occluder_x", "occluder_y"),
+    )
+    noise: float = declare.number(
+        0.01,
+        (0, 0.2),
+        "Noise",
+        "The standard deviation of a detected corner.",
+        span=(0, 0.05),
+        main=True,
+    )
+    starts: int = declare.integer(
+        64,
+        (1, 1024),
+        "Starts",
+        "The first is at the points' centroid; the best fit is shown.",
+        "log",
+        span=(1, 256),
+        main=True,
+    )
+    anneal: bool = declare.flag(
+        True, "Anneal", "Begin with a blurred model, and sharpen it to the noise.", main=True
+    )
+    blur: float = declare.number(
+        0.05,
+        (0.01, 0.4),
+        "First blur $σ$",
+        "Near a quarter of the sign's radius is best.",
+        "log",
+        when=lambda p: p.anneal,
+        main=True,
+    )
+    weight: float = declare.number(
+        0.5, (0.02, 0.98), "Share of corners $w$", "The model's chance that a point is a corner."
+    )
+    occluder_x: float = _moved("Bush moved right", "From where it hides those corners.")
+    occluder_y: float = _moved("Bush moved up", "Likewise.")
+    start_x: float = _moved("First start, right", "From the points' centroid.")
+    start_y: float = _moved("First start, up", "Likewise.")
+    shifts: tuple[float, ...] | None = declare.numbers(
+        "Points moved by",
+        "x and y for each corner, then for each clutter point. A point out of the picture is lost.",
+    )
+    seed: int = declare.seed(
+        117, resets=("occluder_x", "occluder_y", "start_x", "start_y", "shifts")
+    )
+    step: float | None = declare.step()

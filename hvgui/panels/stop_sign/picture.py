@@ -1,0 +1,74 @@
+"""The scene as a picture. The fit never sees it: it has only the detected points."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Pixels
+from hvgui.base.cache import cached
+from hvgui.figure.colour import blend, rgb
+from hvgui.figure.painting import Patch, paint
+from hvgui.inference import octagon
+from hvgui.panels.stop_sign.params import Params
+from hvgui.panels.stop_sign.scene import Scene, scene_of
+
+_SIDE = 640
+_SKY, _HAZE, _GRASS, _POST = map(rgb, ("A9CFF0", "EAF3FA", "C5DBA8", "8A929C"))
+_RED, _WHITE, _SHADE, _LEAF = map(rgb, ("D0202A", "FFFFFF", "3F7D44", "7DB660"))
+# Each letter is one stroke through a box two wide and six high.
+_LETTERS = (
+    ((2, 5), (1.4, 6), (0.6, 6), (0, 5.2), (0, 4), (2, 2), (2, 0.8), (1.4, 0), (0.6, 0), (0, 1)),
+    ((0, 6), (2, 6), (1, 6), (1, 0)),
+    ((0.6, 0), (0, 0.8), (0, 5.2), (0.6, 6), (1.4, 6), (2, 5.2), (2, 0.8), (1.4, 0), (0.6, 0)),
+    ((0, 0), (0, 6), (1.4, 6), (2, 5.2), (2, 3.6), (1.4, 2.8), (0, 2.8)),
+)
+_DISC = octagon.rotation(np.linspace(0, 2 * np.pi, 24, endpoint=False))[..., 0]
+
+
+def _box(left: float, right: float, low: float, high: float) -> Floats:
+    return np.array([[left, low], [right, low], [right, high], [left, high]])
+
+
+def _posed(pose: Floats, points: Floats) -> Floats:
+    return points @ pose[:, :2].T + pose[:, 2]
+
+
+def _lettering() -> Iterator[Floats]:
+    """Polygons, in the template's units."""
+    for index, stroke in enumerate(_LETTERS):
+        path = 0.105 * np.add(stroke, [3.45 * index - 6.175, -3])
+        yield from (point + 0.045 * _DISC for point in path)
+        for start, end in pairwise(path):
+            across = 0.045 * (end - start)[::-1] * [1, -1] / np.linalg.norm(end - start)
+            yield np.array([start + across, end + across, end - across, start - across])
+
+
+def _patches(scene: Scene) -> Iterator[Patch]:
+    for low in np.linspace(0, 1, 32, endpoint=False).tolist():
+        yield _box(0, 1, low, 1), blend(_HAZE, _SKY, low)
+    x = np.linspace(0, 1, 40)
+    yield np.vstack([np.column_stack([x, 0.13 + 0.025 * np.sin(7 * x)]), [1, 0], [0, 0]]), _GRASS
+    across, up = scene.truth[:, 2].tolist()
+    yield _box(across - 0.012, across + 0.012, 0.03, up), _POST
+    for size, colour in ((1, _WHITE), (0.93, _RED)):
+        yield _posed(scene.truth, size * octagon.TEMPLATE[:, :2]), colour
+    yield from ((_posed(scene.truth, part), _WHITE) for part in _lettering())
+    yield _posed(scene.bush, 0.9 * _DISC), _SHADE
+    for leaf in range(60):  # in a sunflower's spiral, from the rim inwards
+        place = 0.82 * np.sqrt(1 - leaf / 60) * np.array([np.cos(2.4 * leaf), np.sin(2.4 * leaf)])
+        shade = blend(_SHADE, _LEAF, 0.45 + 0.3 * place[1] + 0.25 * np.sin(5 * leaf))
+        yield _posed(scene.bush, place + 0.2 * _DISC), shade
+
+
+def picture_of(params: Params) -> Pixels:
+    return _picture(params.seed, params.hidden, params.occluder_x, params.occluder_y)
+
+
+@cached
+def _picture(seed: int, hidden: int, right: float, up: float) -> Pixels:
+    scene = scene_of(Params(seed=seed, hidden=hidden, occluder_x=right, occluder_y=up))
+    patches = (
+        (_SIDE * (corners * [1, -1] + [0, 1]) - 0.5, colour) for corners, colour in _patches(scene)
+    )
+    return paint(patches, (_SIDE, _SIDE), _HAZE, fineness=2)

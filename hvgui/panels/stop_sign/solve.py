@@ -1,0 +1,108 @@
+"""EM from every start at once, and one moment of the winner's run. A step is one iteration."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.inference import octagon
+from hvgui.model import readout
+from hvgui.panels.stop_sign.params import Params
+from hvgui.panels.stop_sign.scene import Scene, scene_of
+
+FOUND = 0.04  # a corner error below this is the sign
+LEAST_SIGMA = 0.002
+_START_RADIUS = 0.2
+
+
+@dataclass(frozen=True)
+class Search:
+    scene: Scene
+    sigmas: Floats  # at each step
+    starts: Floats
+    scores: Floats  # each start's final log-likelihood
+    errors: Floats  # and its final corner error
+    poses: Floats  # the winner's, at each step
+    climb: Floats  # its log-likelihood, at each step's σ
+    true_climb: Floats  # the true pose's, likewise
+    from_truth: float  # the score of a fit begun at the true pose
+    from_truth_error: float
+
+    @property
+    def winner(self) -> int:
+        return int(self.scores.argmax())
+
+    @property
+    def verdict(self) -> str:
+        """A search has failed only if there was a right answer with a better score."""
+        if self.errors[self.winner] < FOUND:
+            return "found"
+        better = self.from_truth > self.scores.max() + 1e-6 and self.from_truth_error < FOUND
+        return "failed" if better else "misled"
+
+
+@dataclass(frozen=True)
+class Result:
+    search: Search
+    step: float
+    corner_error: float = readout(
+        "Corner error", f"Root mean square, in picture widths; under {FOUND} is a success."
+    )
+    log_likelihood: float = readout("Log-likelihood", "Of the best start's pose, at this step's σ.")
+    log_likelihood_truth: float = readout("At the true pose", "The same for the true pose.")
+    log_likelihood_from_truth: float = readout(
+        "Begun at the truth", "Where EM ends from the true pose. If this wins, the search failed."
+    )
+    starts_found: int = readout("Starts that found it", "How many ended on the sign.")
+
+
+def _starts(params: Params, scene: Scene) -> Floats:
+    x, y, turn = np.random.default_rng([params.seed, 1]).random((params.starts, 3)).T
+    centres = 0.3 + 0.4 * np.column_stack([x, y])
+    centres[0], turn[0] = np.add(scene.centroid, [params.start_x, params.start_y]), 0
+    return octagon.pose_of(_START_RADIUS * octagon.rotation(turn * np.pi / 4), centres)
+
+
+@cached
+def _search(params: Params) -> Search:
+    scene, w, last = scene_of(params), params.weight, max(params.noise, LEAST_SIGMA)
+    sigmas = octagon.cooling(max(params.blur, last) if params.anneal else last, last)
+    x, starts = scene.x, _starts(params, scene)
+    runs = octagon.fit(x, starts, sigmas, w)
+    scores = octagon.e_step(x, runs[-1], last, w)[0]
+    poses, sigmas = runs[:, scores.argmax()], np.r_[sigmas, last]
+    climb, true_climb = np.transpose(
+        [
+            octagon.e_step(x, np.array([pose, scene.truth]), sigma, w)[0]
+            for pose, sigma in zip(poses, sigmas, strict=True)
+        ]
+    )
+    refined = octagon.fit(x, scene.truth, np.full(len(sigmas), last), w)[-1]
+    return Search(
+        scene,
+        sigmas,
+        starts,
+        scores,
+        octagon.corner_error(runs[-1], scene.truth),
+        poses.copy(),
+        climb,
+        true_climb,
+        float(octagon.e_step(x, refined, last, w)[0]),
+        float(octagon.corner_error(refined, scene.truth)),
+    )
+
+
+def solve(params: Params) -> Result:
+    search = _search(replace(params, step=None))
+    last = len(search.poses) - 1
+    step = last if params.step is None else min(params.step, last)
+    return Result(
+        search,
+        step,
+        corner_error=float(octagon.corner_error(search.poses[int(step)], search.scene.truth)),
+        log_likelihood=search.climb[int(step)],
+        log_likelihood_truth=search.true_climb[int(step)],
+        log_likelihood_from_truth=search.from_truth,
+        starts_found=int((search.errors < FOUND).sum()),
+    )
