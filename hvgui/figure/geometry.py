@@ -42,3 +42,8 @@ def circles(x: ArrayLike, y: ArrayLike, radii: ArrayLike, sides: int = 64) -> tu
     angles = np.r_[np.linspace(0, 2 * np.pi, sides + 1), np.nan]
     across, up, reach = (np.reshape(values, (-1, 1)) for values in (x, y, radii))
     return (across + reach * np.cos(angles)).ravel(), (up + reach * np.sin(angles)).ravel()
+
+
+def rectangle(left: float, right: float, bottom: float, top: float) -> tuple[Floats, Floats]:
+    """x and y of its closed outline."""
+    return np.array([left, right, right, left, left]), np.array([bottom, bottom, top, top, bottom])

@@ -63,7 +63,7 @@ def heading(plot: Plot, cell: Box, canvas: Canvas) -> tuple[tuple[Shape, ...], f
 
 
 def _with_equal_units(frame: Frame, centred: bool) -> Frame:
-    """Pictures shrink to the shape of their data; plots with axes show more of it."""
+    """Pictures shrink, and their headings stay with them; plots with axes show more."""
     box, x, y = frame.box, frame.x, frame.y
     unit = min(box.width / (x.high - x.low), box.height / (y.high - y.low))
     spare_x = box.width - unit * (x.high - x.low)
@@ -75,9 +75,8 @@ def _with_equal_units(frame: Frame, centred: bool) -> Frame:
             box.right - spare_x / 2,
             box.bottom - spare_y / 2,
         )
-    else:
-        x, y = x.widened(spare_x / 2 / unit), y.widened(spare_y / 2 / unit)
-    return Frame(box, frame.cell, x, y)
+        return Frame(box, frame.cell._replace(top=frame.cell.top + spare_y / 2), x, y)
+    return Frame(box, frame.cell, x.widened(spare_x / 2 / unit), y.widened(spare_y / 2 / unit))
 
 
 def _following(frame: Frame, old: Frame, new: Frame) -> Frame:

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from hvgui.base.errors import unknown_name
-from hvgui.figure.marks import Mark
+from hvgui.figure.geometry import rectangle
+from hvgui.figure.marks import Curve, Mark
+from hvgui.figure.theme import Role
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,16 @@ class Plot:
     axes: bool = True  # False for a picture
     equal: bool = False  # one unit is as long on both axes
     click_hint: str = ""  # set if a click on empty space is a gesture
+
+    @classmethod
+    def picture(
+        cls, key: str, title: str, extent: tuple[float, ...], marks: Sequence[Mark]
+    ) -> "Plot":
+        """A plot with no axes that fills (left, right, bottom, top), within a faint border."""
+        left, right, bottom, top = extent
+        border = Curve("border", *rectangle(*extent), role=Role.GRID, weight="hair")
+        x, y = Axis("", left, right), Axis("", bottom, top)
+        return cls(key, title, x, y, [*marks, border], axes=False, equal=True)
 
 
 @dataclass(frozen=True)

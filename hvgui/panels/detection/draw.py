@@ -29,7 +29,7 @@ from hvgui.panels.detection.solve import Result, Trial, both_rates, growth, is_f
 
 _NO_SIGNAL = "With no amplitude, signal and noise look the same: only the prior is left to decide."
 _TASKS = (
-    ("known", "phase known", Role.MUTED),
+    ("known", "phase known", Role.REFINED),
     ("summed", "phase summed out", Role.EXACT),
     ("best", "best-of rule", Role.APPROXIMATE),
     ("identify", "name the phase", Role.RIVAL),
@@ -64,7 +64,8 @@ def _image(params: Params, trial: Trial) -> Plot:
     ]
     levels = tuple((level, fixed(level, 1)) for level in (-reach, 0.0, reach))
     y = Axis("brightness", -1.1 * reach, 2.6 * reach, ticks=levels)
-    return Plot("image", "The image", Axis("pixel", -0.5, count - 0.5, whole=True), y, marks)
+    title = "The image" if params.noisy else "The image, less irrelevant noise"
+    return Plot("image", title, Axis("pixel", -0.5, count - 0.5, whole=True), y, marks)
 
 
 def _posterior(trial: Trial) -> Plot:
@@ -144,11 +145,10 @@ def _growth(params: Params, result: Result) -> Plot:
 def _rates_headline(params: Params, result: Result) -> str:
     summed, best = both_rates(result.d_prime or 0, params.phases, params.prior)
     detect, best_of = (percent(rates.correct(params.prior)) for rates in (summed, best))
+    naming = tint(Role.RIVAL, f"naming the phase is {percent(result.p_identified or 0)} correct")
     return (
-        f"{tint(Role.EXACT, f'Detecting is {detect} correct')}, "
-        f"{tint(Role.APPROXIMATE, f'or {best_of} by the best-of rule')}; "
-        f"{tint(Role.RIVAL, f'naming the phase, {percent(result.p_identified or 0)}')}. "
-        f"The zone takes {percent(max(summed.hit - best.hit, 0))} of signal trials."
+        f"{tint(Role.EXACT, f'Detecting is {detect} correct')} "
+        f"({tint(Role.APPROXIMATE, f'{best_of} by the best-of rule')}); {naming}."
     )
 
 
@@ -159,7 +159,11 @@ def draw(params: Params, result: Result) -> Figure:
     if trial is None:
         headline, plots = _rates_headline(params, result), [plane, _growth(params, result)]
         rows: tuple[str, ...] = ("plane growth",)
-        note = f"The rates are integrals. The dots are {CLOUD} simulated trials of each kind."
+        zone = percent(max((result.hit_rate or 0) - (result.best_of_hit_rate or 0), 0))
+        note = (
+            f"The rules disagree on {zone} of signal trials. "
+            f"The rates are integrals; the dots are {CLOUD} simulated trials of each kind."
+        )
     else:
         headline, plots = _trial_headline(trial), [plane, _image(params, trial), _posterior(trial)]
         rows = ("plane image", "plane posterior")
@@ -167,5 +171,4 @@ def draw(params: Params, result: Result) -> Figure:
             "Each rule says “signal” outside its line: the best-of rule only if one phase "
             "alone beats noise."
         )
-        note += "" if params.noisy else " The image holds only the noise that the filters see."
     return Figure(_NO_SIGNAL if is_faint(result) else headline, plots, rows, (1.15, 1), note=note)

@@ -52,7 +52,7 @@ def _plot(key: str, title: str, params: Params, names: tuple[str, ...], role: Ro
             0,
             noise * yes,
             0.8,
-            role=series(2),
+            role=series(3),
             label=f"false alarms {percent(false_alarms)}",
         ),
     ]
@@ -79,8 +79,8 @@ def draw_line(params: Params, result: Result) -> Figure:
     of_set, alone = (percent(error or 0) for error in (result.error_set, result.error_alone))
     plots = [
         _plot("set", "Either of two signals", params, ("left_mean", "right_mean"), Role.EXACT),
-        _plot("alone", "Signal 2 alone", params, ("right_mean",), Role.RIVAL),
+        _plot("alone", "Signal 2 alone", params, ("right_mean",), Role.REFINED),
     ]
     unsure = tint(Role.EXACT, f"Not knowing which signal to expect gives {of_set} errors")
-    headline = f"{unsure}; {tint(Role.RIVAL, f'knowing gives {alone}')}."
+    headline = f"{unsure}; {tint(Role.REFINED, f'knowing gives {alone}')}."
     return Figure(headline, plots, ("set", "alone"), note=_NOTE)

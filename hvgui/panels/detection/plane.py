@@ -43,7 +43,7 @@ def _boundaries(d: float, phases: int, odds: float) -> tuple[Outline, Outline]:
 def _rules(params: Params, d: float) -> list[Mark]:
     inner, outer = _boundaries(d, params.phases, log_odds(params.prior))
     x, y = (np.r_[far, near[::-1]] for far, near in zip(outer, inner, strict=True))
-    zone = Region("zone", x, y, 0.25, role=_ZONE, outlined=False, label="the zone")
+    zone = Region("zone", x, y, 0.25, role=_ZONE, outlined=False, label="they disagree")
     return [
         *([zone] if params.phases > 1 else []),
         Curve("summed", *inner, role=Role.EXACT, weight="bold", label="summed rule"),
@@ -61,8 +61,8 @@ def _clouds(params: Params, d: float) -> list[Mark]:
             y[1],
             0.36,
             "square",
-            role=Role.REFINED,
-            label="trials of $S_0$",
+            role=series(1),
+            label="signal trials",
         ),
     ]
 
@@ -77,7 +77,7 @@ def plane_plot(params: Params, result: Result) -> Plot:
         Points("templates", across, up, 0.45, hollow=True, label="the signals"),
         Points("origin", 0, 0, 0.6, "cross", role=Role.MUTED),
     ]
-    reach = d + (1.5 if result.trial else 2.0)
+    reach = d + (1.5 if result.trial else 2.5)
     if trial := result.trial:
         (x, y), sets = trial.u.tolist(), ("noise_cos", "noise_sin")
         reach = max(reach, abs(x) + 0.5, abs(y) + 0.5)

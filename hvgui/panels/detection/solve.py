@@ -43,8 +43,8 @@ class Result:
     p_identified: float | None = readout(
         "P(identified)", "The chance of naming the phase, given that a signal is there."
     )
-    error_set: float | None = readout("Error, the set", "The Bayes error in one dimension.")
-    error_alone: float | None = readout("Error, one alone", "The same for signal 2 alone.")
+    error_set: float | None = readout("Error, either signal", "The Bayes error in one dimension.")
+    error_alone: float | None = readout("Error, signal 2 alone", "The same for signal 2 alone.")
 
 
 def log_odds(prior: float) -> float:

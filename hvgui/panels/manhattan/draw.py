@@ -22,7 +22,7 @@ from hvgui.figure import (
 from hvgui.inference.manhattan import model
 from hvgui.inference.manhattan.camera import Angles, frame, wrapped
 from hvgui.inference.manhattan.search import MOST_PITCH, MOST_ROLL
-from hvgui.panels.manhattan import pictures
+from hvgui.panels.manhattan import pictures, street
 from hvgui.panels.manhattan.params import GUESSED_MM, Params
 from hvgui.panels.manhattan.solve import LEAST_SCORE, Estimate, Result, true_angles
 
@@ -40,12 +40,18 @@ def _posterior_plot(params: Params, result: Result, estimate: Estimate, angles: 
     # A dragged handle stops at the edge; a turn beyond it comes back in on the other side.
     here = angles.compass if abs(angles.compass) < 45.1 else wrapped(angles.compass)
     value = float(model.log_posterior(estimate.pooled, frame(*angles), result.density))
-    low, high = round_limits(curve.min(), curve.max(), 6)
+    least = LEAST_SCORE * len(estimate.pooled.edges.w)
+    low, high = round_limits(curve.min(), max(curve.max(), least), 6)
     y = Axis("log posterior", low, high + 0.1 * (high - low))
     marks: list[Mark] = [
         Band("area", x, low, curve, 0.15, role=Role.EXACT),
         Curve("posterior", x, curve, role=Role.EXACT, weight="bold"),
     ]
+    if estimate.score < LEAST_SCORE:
+        marks += [
+            Rule("least", y=least, role=Role.APPROXIMATE),
+            Text("least-name", 0, least, "a grid would pass this", "below", role=Role.APPROXIMATE),
+        ]
     if truth := true_angles(params):
         at = wrapped(truth.compass)
         marks += [
@@ -106,7 +112,7 @@ def _headline(params: Params, result: Result, estimate: Estimate, angles: Angles
         )
         return (
             f"A grid at {_degrees(wrapped(angles.compass))} fits fewer edges: "
-            f"it scores {lost:,.0f} less than {found}."
+            f"its log posterior is {lost:,.0f} below that of {found}."
         )
     if estimate.score < LEAST_SCORE:
         return (
@@ -121,9 +127,19 @@ def _headline(params: Params, result: Result, estimate: Estimate, angles: Angles
     if params.view == "errors":
         near = np.abs(model.nearest_errors(estimate.pooled, angles)) < _NEAR
         share = percent(np.average(near, weights=estimate.pooled.edges.w), 0)
-        return f"At {found}, {share} of the edges lie within {_NEAR}° of an axis."
+        width = f"{result.density.width:g}°"
+        guess = f"a box of ±{width}" if params.density == "box" else f"a peak of half-width {width}"
+        return (
+            f"At {found}, {share} of the edges lie within {_NEAR}° of an axis. The model "
+            f"assumes {guess}."
+        )
     if params.assume_level:
-        return f"If the camera were level, the edges would say {found}."
+        tilt = f"The camera is tipped by {_degrees(truth.pitch)}. " if truth and truth.pitch else ""
+        return f"{tilt}If we take it to be level, the edges say {found}."
+    if truth and params.focal not in (None, street.FOCAL):
+        return (
+            f"With a focal length of {params.focal:g}, not {street.FOCAL:g}, the edges say {found}."
+        )
     return f"The edges say {found}, pitch {_degrees(pitch)} and roll {_degrees(roll)}."
 
 
@@ -160,8 +176,8 @@ def draw(params: Params, result: Result) -> Figure:
         rows = ("picture labels", "posterior posterior")
     warnings = _warnings(params, estimate)
     method = (
-        f"{len(estimate.pooled.edges.w):,} random edge pixels are pooled as if independent, "
-        "so the peak's width is no error bar."
+        f"We pool {len(estimate.pooled.edges.w):,} random edge pixels as if they were independent, "
+        "so the peak's width is no error bar. A ring marks a vanishing point."
     )
     note = " ".join([*map(literal, warnings), method])
     return Figure(

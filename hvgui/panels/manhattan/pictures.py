@@ -4,13 +4,13 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Pixels
 from hvgui.base.cache import cached
-from hvgui.figure import Axis, Mark, Mosaic, Photo, Plot, Points, Role, Segments, series
+from hvgui.figure import Mark, Mosaic, Photo, Plot, Points, Role, Segments, series
 from hvgui.inference.manhattan.camera import Angles, frame, vanishing_points
 from hvgui.inference.manhattan.model import Evidence, Lens, label_probabilities
 from hvgui.panels.manhattan.solve import Result, View
 
 _ROLES = (series(4), series(5), series(2), Role.TRUTH)
-_NAMES = ("$i$", "$j$", "$k$", "stray")
+_NAMES = ("along $i$", "along $j$", "upright", "stray")
 _SPACINGS = (22.5, 22.5, 15)  # degrees between the lines drawn, about each axis
 
 
@@ -19,10 +19,7 @@ def _extent(view: View) -> tuple[float, float, float, float]:
 
 
 def _plot(key: str, title: str, view: View, marks: list[Mark]) -> Plot:
-    left, right, bottom, top = _extent(view)
-    return Plot(
-        key, title, Axis("", left, right), Axis("", bottom, top), marks, axes=False, equal=True
-    )
+    return Plot.picture(key, title, _extent(view), marks)
 
 
 def _pencil(angles: Angles, axis: int, lens: Lens, view: View) -> tuple[Floats, ...]:
@@ -41,7 +38,7 @@ def _pencil(angles: Angles, axis: int, lens: Lens, view: View) -> tuple[Floats, 
 
 def photo_plot(result: Result, angles: Angles | None) -> Plot:
     view, lens = result.view, result.lens
-    marks: list[Mark] = [Photo("picture", view.photograph.pixels, _extent(view), fade=0.1)]
+    marks: list[Mark] = [Photo("picture", view.photograph.pixels, _extent(view), fade=0.25)]
     if angles is None:
         return _plot("picture", "The picture", view, marks)
     for axis in range(3):
@@ -55,14 +52,20 @@ def photo_plot(result: Result, angles: Angles | None) -> Plot:
                 y1,
                 role=_ROLES[axis],
                 halo=True,
-                label=f"along {_NAMES[axis]}",
+                label=_NAMES[axis],
             )
         )
     u, v = vanishing_points(angles, lens.focal).T
     marks.append(
-        Points("vanishing", lens.cx + u, v - lens.cy, 0.8, hollow=True, label="vanishing point")
+        Points(
+            "vanishing",
+            lens.cx + u,
+            v - lens.cy,
+            0.8,
+            hollow=True,
+        )
     )
-    return _plot("picture", "The picture, and the grid at these angles", view, marks)
+    return _plot("picture", "The picture, under the grid", view, marks)
 
 
 @cached
@@ -87,7 +90,7 @@ def labels_plot(result: Result, angles: Angles) -> Plot:
         _as_map(evidence, view, values) for values in (classes, 255 * (1 - none) * (best > none))
     )
     mosaic = Mosaic("labels", next(maps), next(maps), _extent(view), _ROLES, _NAMES)
-    return _plot("labels", "Each pixel's label; blank is no edge", view, [mosaic])
+    return _plot("labels", "Each pixel's label", view, [mosaic])
 
 
 def _grey_map(key: str, title: str, result: Result, chances: Floats) -> Plot:

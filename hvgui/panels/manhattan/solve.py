@@ -45,7 +45,7 @@ class Result:
     lens: Lens  # in working pixels
     density: Density
     estimate: Estimate | None  # None for a picture with no edges
-    compass: float | None = readout("Compass °", "From −45 to 45; positive is turned right.")
+    compass: float | None = readout("Best compass °", "From −45 to 45; positive is turned right.")
     pitch: float | None = readout("Pitch °", "Positive looks up.")
     roll: float | None = readout("Roll °", "Positive dips the camera's right side.")
     grid_score: float | None = readout(

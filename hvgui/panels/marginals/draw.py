@@ -1,6 +1,7 @@
 """The circle and the ellipse, with their marginals along the axes."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +10,7 @@ from hvgui.base.arrays import Floats
 from hvgui.base.numerals import fixed
 from hvgui.figure import (
     Axis,
+    Curve,
     Figure,
     Handle,
     Mark,
@@ -53,9 +55,17 @@ def _handles(circle: Blob, oval: Blob) -> list[Mark]:
 
     def sizer(name: str, blob: Blob, along: Along) -> Handle:
         x, y = (blob.h + blob.a, blob.s) if along == "x" else (blob.h, blob.s + blob.b)
-        centre, role = (blob.h, blob.s), series(blob is oval)
+        centre = blob.h, blob.s
         return Handle(
-            name, x, y, along, (name,), "Drag to resize", only_live=True, origin=centre, role=role
+            name,
+            x,
+            y,
+            along,
+            (name,),
+            "Drag to resize",
+            only_live=True,
+            origin=centre,
+            role=Role.MUTED,
         )
 
     return [
@@ -108,6 +118,10 @@ def _marginal(blobs: Blobs) -> tuple[Floats, Floats]:
     return places, marginals.marginal(blobs, places)
 
 
+def _alone(blobs: Blobs) -> Blobs:
+    return blobs[0], replace(blobs[1], mass=0)
+
+
 def _density_axis(label: str, values: Floats) -> Axis:
     return Axis(label, 0, round_limits(0, 1.1 * values.max(), 4)[1])
 
@@ -119,6 +133,9 @@ def _headline(result: Result) -> str:
     joint = tint(Role.APPROXIMATE, says("The best pair", result.joint_map))
     marginal = tint(Role.EXACT, says("summing $h$ out", result.marginal_map))
     zero = " The best $s$ and the best $h$ never occur together." * (result.density_at_modes == 0)
+    if None not in (result.joint_map, result.marginal_map) and not zero:
+        agree = abs((result.joint_map or 0) - (result.marginal_map or 0)) < 0.25
+        zero = " Here height and mass agree." if agree else " Height and mass disagree."
     return f"{joint}; {marginal}.{zero}"
 
 
@@ -132,8 +149,18 @@ def draw(params: Params, result: Result) -> Figure:
     s_mode: list[Mark] = []
     if result.marginal_map is not None:
         s_mode = [Rule("best-s", y=result.marginal_map, role=Role.EXACT, weight="thin")]
-    along_h = [Region("marginal", h, of_h, role=Role.RIVAL, dash="solid"), *h_mode]
-    along_s = [Region("marginal", of_s, s, role=Role.EXACT), *s_mode]
+    along_h, along_s = [*h_mode], [*s_mode]
+    # The circle's shadow is painted over the total, which leaves the ellipse's showing above it.
+    for name, role, parts in (("both", series(1), blobs), ("circle", series(0), _alone(blobs))):
+        shadow_h, shadow_s = (
+            marginals.marginal(marginals.transposed(parts), h),
+            marginals.marginal(parts, s),
+        )
+        opacity = 0.3 if name == "both" else 0.75
+        along_h.append(Region(name, h, shadow_h, opacity, False, role=role))
+        along_s.append(Region(name, shadow_s, s, opacity, False, role=role))
+    along_h.append(Curve("marginal", h, of_h, role=Role.RIVAL, dash="solid"))
+    along_s.append(Curve("marginal", of_s, s, role=Role.EXACT))
     plots = [
         _joint(blobs, result, [*h_mode, *s_mode]),
         Plot("of-h", "With $s$ summed out", _H, _density_axis("$p(h)$", of_h), along_h),

@@ -4,7 +4,8 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.base.numerals import percent
-from hvgui.figure import Axis, Bars, Figure, Handle, Mark, Plot, Region, Role, Text, series, tint
+from hvgui.figure import Axis, Bars, Curve, Figure, Handle, Mark, Plot, Role, Text, series, tint
+from hvgui.figure.geometry import rectangle
 from hvgui.model import Gesture, move_handle, with_values
 from hvgui.panels.marginals.params import SHARES, Params
 from hvgui.panels.marginals.scores import RULES, scores_plot
@@ -28,14 +29,19 @@ def edit(params: Params, gesture: Gesture) -> Params:
     )
 
 
-def _frame(key: str, left: float, row: float, role: Role, label: str) -> Region:
-    x, y = left + np.array([0, 1, 1, 0, 0]), -row + _CELL / 2 * np.array([-1, -1, 1, 1, -1])
-    return Region(key, x, y, 0.08, role=role, weight="bold", label=label)
+def _frame(key: str, left: float, row: float, role: Role, label: str) -> Curve:
+    outline = rectangle(left, left + 1, -row - _CELL / 2, -row + _CELL / 2)
+    return Curve(key, *outline, role=role, weight="heavy", dash="solid", label=label)
 
 
 def _cell(key: str, left: float, row: int, share: float) -> list[Mark]:
     return [
-        Bars(f"{key}-cell", -row, 1, _CELL, 0.25, left, True, role=Role.GRID),
+        Curve(
+            f"{key}-cell",
+            *rectangle(left, left + 1, -row - _CELL / 2, -row + _CELL / 2),
+            role=Role.GRID,
+            weight="thin",
+        ),
         Text(
             f"{key}-share",
             left + share,
@@ -59,11 +65,20 @@ def _table(table: Floats, result: Result) -> Plot:
         ]
         marks += _cell(f"total-{party}", _COLUMNS[2], row, table[row].sum())
         for column, share in enumerate(table[row].tolist()):
-            name, left, role = SHARES[2 * row + column], _COLUMNS[column], series(column)
+            name, left, role = SHARES[2 * row + column], _COLUMNS[column], series((2, 0)[row])
             starts = [left, _COLUMNS[2] + table[row, :column].sum()]
             marks += [
                 *_cell(name, left, row, share),
-                Bars(f"{name}-bars", -row, share, _CELL, 0.85, starts, True, role=role),
+                Bars(
+                    f"{name}-bars",
+                    -row,
+                    share,
+                    _CELL,
+                    (0.95, 0.55)[column],
+                    starts,
+                    True,
+                    role=role,
+                ),
                 Handle(name, left + share, -row, "x", (name,), "Drag the share", origin=(left, 0)),
             ]
     for column, total in enumerate(table.sum(axis=0).tolist()):
@@ -75,6 +90,9 @@ def _table(table: Floats, result: Result) -> Plot:
     for index, row in enumerate(np.flatnonzero(result.cells["marginal"].any(axis=1)).tolist()):
         label = "" if index else "the likeliest party"
         marks.append(_frame(f"marginal-{index}", _COLUMNS[2], row, Role.EXACT, label))
+    if (apart := result.cells["plug-in"] & ~result.cells["joint"]).sum() == 1:
+        ((row, column),) = np.argwhere(apart).tolist()
+        marks.append(_frame("plug-in", _COLUMNS[column], row, Role.RIVAL, "the plug-in rule's"))
     x, y = Axis("", -0.62, 3.4), Axis("", -1.85, 0.85)
     return Plot("table", "Each candidate's chance of winning", x, y, marks, axes=False)
 

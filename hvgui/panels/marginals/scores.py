@@ -45,7 +45,11 @@ def scores_plot(result: Result, title: str, questions: tuple[str, str], roomy: b
             Bars(rule, -row, np.multiply(track, chances), 0.75, 0.85, (0, 1), True, role=role)
         )
         for at, chance in enumerate(chances):
-            key, words, wins = f"{rule}-{at}", percent(chance, 0), bool(chance > best[at] - 1e-9)
+            key, words, wins = (
+                f"{rule}-{at}",
+                percent(chance, 0),
+                percent(chance, 0) == percent(best[at], 0),
+            )
             marks.append(Text(key, at + track, -row, words, "right", size, 0.15, wins, role=role))
     x, y = Axis("", -names, 2), Axis("", -len(result.chances) - 0.6, 0.6)
     return Plot("scores", title, x, y, marks, axes=False)

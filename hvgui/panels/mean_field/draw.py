@@ -14,6 +14,7 @@ from hvgui.figure import (
     Points,
     Role,
     Rule,
+    Text,
     round_limits,
     tint,
 )
@@ -70,7 +71,7 @@ def _bounds_plot(along: Curves, here: float, result: Result) -> Plot:
             Curve("other", x, worse, role=Role.RIVAL, weight="bold", label="the worse branch")
         )
     low, high = round_limits(along.bounds.min(), evidence.max())
-    y = Axis("log probability", low, high).widened(0.1 * (high - low))
+    y = Axis("log evidence", low, high).widened(0.1 * (high - low))
     now = result.bound_at_step
     marks += [
         *_cursor(along, here, y.low),
@@ -84,6 +85,18 @@ def _bounds_plot(along: Curves, here: float, result: Result) -> Plot:
             role=Role.APPROXIMATE,
         ),
     ]
+    if now < low:
+        marks.append(
+            Text(
+                "off-scale",
+                here,
+                low,
+                f"this run: {fixed(now)}",
+                "left",
+                gap=0.7,
+                role=Role.APPROXIMATE,
+            )
+        )
     return Plot("bounds", "The bound is never above the evidence", _axis(along), y, marks)
 
 
@@ -96,12 +109,12 @@ def _gap_plot(along: Curves, here: float, result: Result) -> Plot:
         Points("now", here, result.gap, 0.7),
     ]
     y = Axis("$E - B$", 0, round_limits(0, max(1.05 * gap.max(), 0.1), 4)[1])
-    return Plot("gap", "The gap: the price of independence", _axis(along), y, marks)
+    return Plot("gap", "The gap of the best bound", _axis(along), y, marks)
 
 
 def _headline(params: Params, result: Result) -> str:
     run, now = result.run, result.bound_at_step
-    evidence = tint(Role.EXACT, f"The evidence is {fixed(result.log_evidence)}")
+    evidence = tint(Role.EXACT, f"The log evidence is {fixed(result.log_evidence)}")
     bound = tint(Role.APPROXIMATE, f"mean field's bound is {fixed(now)}")
     if result.step < len(run.bounds) - 1:
         return f"{evidence}; so far {bound}."
@@ -109,11 +122,13 @@ def _headline(params: Params, result: Result) -> str:
         return f"Updated all at once, the means have not settled. {evidence}; {bound}."
     if result.log_evidence - now < 1e-6:
         return f"{evidence}, and {bound}: here it is exact."
+    if result.largest_error < 0.05:
+        return f"{evidence}; {bound}. The marginals are nearly right."
     worst = int(np.abs(run.means[:, -1] - run.exact).argmax())
     return (
-        f"{evidence}; {bound}. Item {worst + 1} is an outlier with probability "
-        f"{tint(Role.EXACT, fixed(run.exact[worst]))}, "
-        f"but mean field says {tint(Role.APPROXIMATE, fixed(run.means[worst, -1]))}."
+        f"{evidence}; {bound}. It gives item {worst + 1} a probability of "
+        f"{tint(Role.APPROXIMATE, fixed(run.means[worst, -1]))}, "
+        f"not {tint(Role.EXACT, fixed(run.exact[worst]))}."
     )
 
 

@@ -36,12 +36,12 @@ class Result:
     ratios: Floats
     run: Run
     step: float
-    log_evidence: float = readout("Evidence $E$", "Exact, against “no item is an outlier”.")
+    log_evidence: float = readout("Log evidence $E$", "Exact, against “no item is an outlier”.")
     bound: float = readout("Best bound $B$", "The best that any start tried ends with.")
-    gap: float = readout("Gap", "E − B: the KL divergence from mean field to the posterior.")
+    gap: float = readout("Its gap", "E − B: the KL divergence from mean field to the posterior.")
     bound_at_step: float = readout("Bound at this step", "Of the run on show.")
     largest_error: float = readout(
-        "Worst marginal",
+        "Worst error in a mean",
         "The largest difference between a mean and the exact marginal, at this step.",
     )
 

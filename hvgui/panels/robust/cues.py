@@ -50,7 +50,7 @@ def _posterior(cues: Cues, conflict: float, mean: float) -> Plot:
             "mean-name",
             mean,
             0.93 * top,
-            "mean",
+            "the estimate",
             "left" if mean <= fused else "right",
             role=Role.EXACT,
         ),
@@ -116,7 +116,6 @@ def draw_cues(params: Params, result: Result) -> Figure:
     verdict = "is believed" if valid >= 0.5 else "is vetoed"
     note = "Cue 1 is trusted; cue 2 sometimes reads anything at all."
     if params.both_fail:
-        verdict = "is believed" if valid >= 0.75 else "may be the right one"
         note = "Either cue can fail. At a large conflict the mean falls between two peaks: no veto."
     elif veto is None:
         note = "Cue 2 fails so often that it is distrusted even with no conflict."
@@ -125,6 +124,11 @@ def draw_cues(params: Params, result: Result) -> Figure:
         f"{tint(Role.EXACT, f'the estimate is {fixed(mean)}')}; "
         f"{tint(Role.APPROXIMATE, f'trusting both gives {fixed(float(cues.fused(conflict)))}')}."
     )
+    if params.both_fail and valid < 0.75:
+        headline = (
+            f"Two rival answers, 0 and {fixed(conflict, 1)}: "
+            f"{tint(Role.EXACT, f'their mean, {fixed(mean)}')}, fits neither."
+        )
     return Figure(
         headline, plots, ("posterior posterior", "shift belief"), heights=(1.1, 1), note=note
     )

@@ -8,7 +8,7 @@ from hvgui.inference.robust.location import MOST_GROUPS
 from hvgui.panels.robust import location, shapes
 from hvgui.panels.robust.cues import draw_cues
 from hvgui.panels.robust.params import Params
-from hvgui.panels.robust.points import Fit, farthest
+from hvgui.panels.robust.points import Fit
 from hvgui.panels.robust.solve import Result, groups_of
 from hvgui.panels.robust.template import draw_template
 
@@ -41,10 +41,14 @@ def _says(fit: Fit, key: str, words: str) -> str:
 
 def _points_view(fit: Fit) -> Figure:
     key = fit.params.loss
-    outlier = fit.number(float(fit.points.x[farthest(fit.points), 0]))
-    headline = f"With a point at {outlier}, {_says(fit, 'gaussian', 'the mean is')}"
-    if key != "gaussian":
-        headline += f", but {_says(fit, key, f'the {fit.models[key].name} model says')}"
+    headline = _says(fit, "gaussian", "The mean is")
+    if key == "gaussian":
+        headline += ": every point pulls, however far away it is"
+    else:
+        x = fit.points.x[:, 0]
+        doubted = int((fit.trust(fit.residuals(x, key), key) < 0.5).sum())
+        headline += f"; {_says(fit, key, f'the {fit.models[key].name} model says')}"
+        headline += f", as it doubts {doubted:,} of the {len(x):,} points" if doubted else ""
     energies = location.energy_plot(fit, tuple(dict.fromkeys(("gaussian", key))), shifted=True)
     return Figure(
         f"{headline}.",
@@ -70,8 +74,8 @@ def _losses_view(fit: Fit) -> Figure:
 def _labels_view(fit: Fit) -> Figure:
     both = ("uniform", "truncated")
     return Figure(
-        f"{_says(fit, 'truncated', 'Giving each point its cheaper label says')}; "
-        f"{_says(fit, 'uniform', 'summing over both labels says')}.",
+        f"{_says(fit, 'truncated', 'Minimising over the labels estimates')}; "
+        f"{_says(fit, 'uniform', 'summing over them,')}.",
         [
             shapes.labels_plot(fit),
             location.energy_plot(fit, both, False),

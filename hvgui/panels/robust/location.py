@@ -80,6 +80,7 @@ def energy_plot(fit: Fit, keys: tuple[str, ...], shifted: bool) -> Plot:
     curves = []
     for key in keys:
         name, role, dash, loss = fit.models[key]
+        name = name if shifted else ""  # the plot of the labels names them
         *energies, least = total_energy(loss, groups, fit.sigma, np.r_[s, fit.estimates[key]])
         curves.append(np.subtract(energies, least * shifted))
         marks += [
@@ -88,7 +89,7 @@ def energy_plot(fit: Fit, keys: tuple[str, ...], shifted: bool) -> Plot:
         ]
     low, high = round_limits(min(0, np.min(curves)), 1.1 * curves[-1].max(), 5)
     x = Axis("location $s$", fit.axis.low, fit.axis.high)
-    y = Axis("above its least" if shifted else "total energy", low, high)
+    y = Axis("energy, from its least" if shifted else "total energy", low, high)
     return Plot("energy", "The energy of each location", x, y, marks)
 
 

@@ -20,7 +20,7 @@ from hvgui.panels.robust.params import Params, has_points, sample
 from hvgui.panels.sample import Sample, drawn_points
 
 CLICK_HINT = "Click to add a point"
-_EXAMPLE_RANGE = (-4.0, 14.0)
+_NEAR_REACH, _FAR_REACH = 6.0, 14.0  # of an example's axis
 
 
 def adopt(params: Params, table: Table) -> Params:
@@ -57,7 +57,8 @@ def without_farthest(points: Sample) -> Groups:
 def _axis(points: Sample) -> Axis:
     low, high = float(points.x.min()), float(points.x.max())
     if points.table.built_in:
-        return Axis("$x$", min(_EXAMPLE_RANGE[0], low), max(_EXAMPLE_RANGE[1], high))
+        reach = _NEAR_REACH if high < _NEAR_REACH - 1 else _FAR_REACH
+        return Axis("$x$", min(-4.0, low), max(reach, high))
     margin = 0.08 * (high - low)
     return Axis(literal(points.columns[0]), *round_limits(low - margin, high + margin, 20))
 

@@ -4,18 +4,17 @@ import numpy as np
 
 from hvgui.base.numerals import counted
 from hvgui.figure import (
-    Axis,
     Curve,
     Figure,
     Handle,
     Image,
     Mark,
     Plot,
-    Points,
     Role,
     round_limits,
     tint,
 )
+from hvgui.figure.geometry import circle, rectangle
 from hvgui.panels.robust import glare
 from hvgui.panels.robust.glare import HEIGHT, SIDE, WIDTH, Match
 from hvgui.panels.robust.params import Params
@@ -31,17 +30,10 @@ def _grey(key: str, values: np.ndarray) -> Image:
     return Image(key, blocks, (-0.5, columns - 0.5, -0.5, rows - 0.5), _GREYS, "grey")
 
 
-def _picture_plot(key: str, title: str, marks: list[Mark], extent: tuple[float, ...]) -> Plot:
-    x, y = Axis("", extent[0], extent[1]), Axis("", extent[2], extent[3])
-    return Plot(key, title, x, y, marks, axes=False, equal=True)
-
-
 def _box(key: str, match: Match, half: float) -> Curve:
-    x, y = np.reshape(match.centre, (2, 1)) + half * np.array(
-        [[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]
-    )
-    name, role, dash, _ = match.model
-    return Curve(key, x, y, role=role, dash=dash, weight="heavy", halo=True, label=name)
+    (x, y), (name, role, dash, _) = match.centre, match.model
+    outline = rectangle(x - half, x + half, y - half, y + half)
+    return Curve(key, *outline, role=role, dash=dash, weight="heavy", halo=True, label=name)
 
 
 def _energies(key: str, match: Match) -> Plot:
@@ -50,12 +42,19 @@ def _energies(key: str, match: Match) -> Plot:
     # The scale stops at the median, so that a peak of glare does not flatten the valleys.
     low, high = round_limits(-float(np.median(match.energies)), -float(match.energies.min()))
     marks: list[Mark] = [
-        Image("fit", -match.energies, extent, (low, high), label="−energy"),
-        Points("best", *match.centre, 1.0, "circle", hollow=True, role=match.model.role),
-        Points("truth", *glare.TRUE_CENTRE, 0.6, "cross", label="the face"),
+        Image("fit", -match.energies, extent, (low, high), label="fit"),
+        Curve(
+            "best",
+            *circle(*match.centre, 3.2),
+            role=match.model.role,
+            dash="solid",
+            weight="bold",
+            halo=True,
+            label="best",
+        ),
     ]
     title = tint(match.model.role, f"Fit at each place: {match.model.name}")
-    return _picture_plot(key, title, marks, extent)
+    return Plot.picture(key, title, extent, marks)
 
 
 def _verdict(match: Match) -> str:
@@ -86,12 +85,15 @@ def draw_template(params: Params, result: Result) -> Figure:
         ),
     ]
     plots = [
-        _picture_plot("picture", "Where is the face?", marks, picture.extent),
-        _picture_plot("template", "The template", [face], face.extent),
+        Plot.picture("picture", "Where is the face?", picture.extent, marks),
+        Plot.picture("template", "The template", face.extent, [face]),
         _energies("gaussian", plain),
         _energies("robust", robust),
     ]
     verdicts = "; ".join(dict.fromkeys(map(_verdict, result.matches)))
-    note = "A simulated picture. A Gaussian pays the square of the glare; a robust loss pays less."
+    note = (
+        "A simulated picture. Fit is minus the energy per pixel. A Gaussian pays the square of "
+        "the glare; a robust loss pays less."
+    )
     rows = ("picture gaussian", "picture robust", "template robust")
     return Figure(f"Under this glare, {verdicts}.", plots, rows, (1.55, 1), (1, 0.5, 0.5), note)

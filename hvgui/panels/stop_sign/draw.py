@@ -3,7 +3,7 @@
 import numpy as np
 
 from hvgui.base.arrays import Floats
-from hvgui.base.numerals import counted, fixed
+from hvgui.base.numerals import counted, fixed, percent
 from hvgui.figure import (
     Axis,
     Curve,
@@ -28,8 +28,9 @@ from hvgui.panels.stop_sign.params import Params
 from hvgui.panels.stop_sign.picture import picture_of
 from hvgui.panels.stop_sign.solve import FOUND, LEAST_SIGMA, Result, Search
 
-_UNIT = Axis("", 0, 1)
-_FIT, _RIGHT = Role.EXACT, Role.REFINED
+_SQUARE = (0, 1, 0, 1)
+_COLLAPSED = 0.03  # the fit's least radius
+_FIT, _RIGHT, _START = Role.EXACT, Role.REFINED, Role.RIVAL
 
 
 def timeline(params: Params, result: Result) -> Timeline:
@@ -79,7 +80,7 @@ def _handles(params: Params, search: Search) -> list[Mark]:
                 "Drag the start",
                 only_live=True,
                 origin=home,
-                role=Role.MUTED,
+                role=_START,
             )
         )
     return marks
@@ -92,21 +93,15 @@ def _scene_plot(params: Params, result: Result) -> Plot:
     corner, point = np.nonzero(q > 0.05)
     (x0, y0), (x1, y1), matched = x[point].T, corners[corner].T, q.sum(axis=0).clip(0, 1)
     blur = circles(corners[:, 0], corners[:, 1], np.full(8, sigma), sides=24)
+    hint = "Drag the point, or right-click to delete it"
     marks: list[Mark] = [
-        Photo("picture", picture_of(params), (0, 1, 0, 1), fade=0.4),
-        Curve(
-            "start",
-            *_outline(search.poses[0]),
-            role=Role.MUTED,
-            dash="dashed",
-            weight="thin",
-            label="its start",
-        ),
+        Photo("picture", picture_of(params), _SQUARE, fade=0.4),
+        Curve("start", *_outline(search.poses[0]), role=_START, label="start"),
         Curve("blur", *blur, role=_FIT, weight="hair"),
-        Curve("fit", *_outline(pose), role=_FIT, weight="bold", halo=True, label="the fit"),
         Segments(
             "matches", x0, y0, x1, y1, strength=q[corner, point], weight="heavy", label="matches"
         ),
+        Curve("fit", *_outline(pose), role=_FIT, weight="bold", halo=True, label="fit"),
         Points(
             "points",
             x[:, 0],
@@ -114,25 +109,26 @@ def _scene_plot(params: Params, result: Result) -> Plot:
             0.75,
             mix=matched[:, None],
             along="xy",
-            hint="Drag the point, or right-click to delete it",
+            hint=hint,
             role=Role.MUTED,
-            label="clutter",
         ),
-        Points("corner", (), (), role=series(0), label="corner"),
+        Points("corner", (), (), role=series(0), label="judged a corner"),
         *_handles(params, search),
     ]
-    return Plot("scene", "The detected points", _UNIT, _UNIT, marks, axes=False, equal=True)
+    return Plot.picture("scene", "The detected points", _SQUARE, marks)
 
 
 def _climb_plot(result: Result) -> Plot:
     search, steps = result.search, np.arange(len(result.search.climb))
     marks: list[Mark] = [
-        Curve("truth", steps, search.true_climb, dash="dashed", label="the true pose"),
-        Curve("fit", steps, search.climb, role=_FIT, weight="bold", label="the fit"),
+        Curve("truth", steps, search.true_climb, role=Role.MUTED, label="true pose"),
+        Rule("from-truth", y=search.from_truth, dash="dashed", weight="thin"),
+        Text("from-truth-name", 0, search.from_truth, "begun at the truth", size=0.8, gap=0.1),
+        Curve("fit", steps, search.climb, role=_FIT, weight="bold", label="fit"),
         Points("now", result.step, _at(search.climb, result.step), 0.75, role=_FIT),
     ]
-    both = np.r_[search.climb, search.true_climb]
-    y = Axis("log-likelihood", *round_limits(both.min(), both.max(), 6))
+    both = np.r_[search.climb, search.true_climb, search.from_truth]
+    y = Axis("log-likelihood", *round_limits(both.min(), both.max() + 0.15 * np.ptp(both), 8))
     return Plot("climb", "The climb", Axis("iteration", 0, steps[-1], whole=True), y, marks)
 
 
@@ -177,18 +173,20 @@ def _starts_plot(search: Search) -> Plot:
 
 
 def _headline(params: Params, result: Result) -> str:
-    search, error = result.search, fixed(result.corner_error, 3)
-    if result.step < len(search.poses) - 1:
-        sigma = fixed(search.sigmas[int(result.step)], 3)
-        return (
-            f"Match softly, then refit the pose. At blur $σ$ = {sigma}, "
-            f"{tint(_FIT, f'the corners are {error} off')}."
-        )
+    search, step = result.search, int(result.step)
+    error = f"off by {percent(result.corner_error)} of the picture"
+    if step < len(search.poses) - 1:
+        blur = f"At blur $σ$ = {fixed(search.sigmas[step], 3)}"
+        if np.linalg.svd(search.poses[step, :, :2], compute_uv=False)[-1] < _COLLAPSED:
+            return (
+                f"{blur} every corner is drawn to every point, and "
+                f"{tint(_FIT, 'the fit collapses')}."
+            )
+        return f"Match softly, then refit. {blur}, {tint(_FIT, f'the corners are {error}')}."
     if search.verdict == "found":
-        share = f", from {result.starts_found} of {counted(params.starts, 'start')}" * (
-            params.starts > 1
-        )
-        return f"{tint(_FIT, 'EM finds the sign')}{share}: its corners are {error} off."
+        how = f"from {result.starts_found} of {counted(params.starts, 'start')}"
+        how = how if params.starts > 1 else "from one start" + ", with annealing" * params.anneal
+        return f"{tint(_FIT, 'EM finds the sign')} {how}. Its corners are {error}."
     ours, theirs = (
         tint(_FIT, f"scores {fixed(result.log_likelihood, 1)}"),
         fixed(search.from_truth, 1),
@@ -204,13 +202,10 @@ def _headline(params: Params, result: Result) -> str:
 
 
 def draw(params: Params, result: Result) -> Figure:
-    plots = [_scene_plot(params, result), _climb_plot(result), _starts_plot(result.search)]
-    note = (
-        "A simulated scene; the fit sees only the points. Rings show $σ$. Lengths are in "
-        "picture widths."
-    )
+    plots = [_scene_plot(params, result), _climb_plot(result)]
+    plots += [_starts_plot(result.search)] if params.starts > 1 else []
+    note = "A simulated scene; the fit sees only the points. Rings show $σ$, in picture widths."
     if params.noise < LEAST_SIGMA:
         note += f" The blur stops at {LEAST_SIGMA}."
-    return Figure(
-        _headline(params, result), plots, ("scene climb", "scene starts"), (1.4, 1), note=note
-    )
+    rows = tuple(f"scene {plot.key}" for plot in plots[1:])
+    return Figure(_headline(params, result), plots, rows, (1.4, 1), note=note)

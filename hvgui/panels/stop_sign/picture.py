@@ -14,7 +14,7 @@ from hvgui.panels.stop_sign.params import Params
 from hvgui.panels.stop_sign.scene import Scene, scene_of
 
 _SIDE = 640
-_SKY, _HAZE, _GRASS, _POST = map(rgb, ("A9CFF0", "EAF3FA", "C5DBA8", "8A929C"))
+_SKY, _HAZE, _GRASS, _POST, _TRUNK = map(rgb, ("A9CFF0", "EAF3FA", "C5DBA8", "8A929C", "8B6B4A"))
 _RED, _WHITE, _SHADE, _LEAF = map(rgb, ("D0202A", "FFFFFF", "3F7D44", "7DB660"))
 # Each letter is one stroke through a box two wide and six high.
 _LETTERS = (
@@ -49,8 +49,9 @@ def _patches(scene: Scene) -> Iterator[Patch]:
         yield _box(0, 1, low, 1), blend(_HAZE, _SKY, low)
     x = np.linspace(0, 1, 40)
     yield np.vstack([np.column_stack([x, 0.13 + 0.025 * np.sin(7 * x)]), [1, 0], [0, 0]]), _GRASS
-    across, up = scene.truth[:, 2].tolist()
-    yield _box(across - 0.012, across + 0.012, 0.03, up), _POST
+    for pose, colour in ((scene.bush, _TRUNK), (scene.truth, _POST)):
+        across, up = pose[:, 2].tolist()
+        yield _box(across - 0.012, across + 0.012, min(0.03, up), up), colour
     for size, colour in ((1, _WHITE), (0.93, _RED)):
         yield _posed(scene.truth, size * octagon.TEMPLATE[:, :2]), colour
     yield from ((_posed(scene.truth, part), _WHITE) for part in _lettering())
