@@ -1,11 +1,13 @@
 """The Python calls: all that the window computes, without a display."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
 from numpy.typing import ArrayLike
 
 from hvgui.base.progress import finish
+from hvgui.data import Dialect
 from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.figure.markup import to_plain
 from hvgui.lecture import Outcome, Scene, evaluate
@@ -27,6 +29,11 @@ class Run:
     def headline(self) -> str:
         """The result in one sentence."""
         return to_plain(self._outcome.figure.headline)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What qualifies the readouts: skipped rows, a guess about the file, and the like."""
+        return list(self._outcome.warnings)
 
     @property
     def plots(self) -> list[str]:
@@ -63,10 +70,13 @@ def run(
     *,
     preset: str | None = None,
     data: str | PathLike[str] | ArrayLike | None = None,
+    read: Mapping[str, object] | None = None,
     **parameters: object,
 ) -> Run:
     """Compute a panel: start from the preset, take the data, then set the parameters.
 
+    `read` settles how a file is read, as in {"decimal": "comma"}.
     Raises `hvgui.InputError` for a name, value or file that cannot be used.
     """
-    return Run(finish(evaluate(Scene.of(panel).adjusted(preset, data, parameters))))
+    scene = Scene.of(panel).adjusted(preset, data, parameters, Dialect.checked(read or {}))
+    return Run(finish(evaluate(scene)))

@@ -1,5 +1,6 @@
 """Cases drawn from the list of panels, so that a new panel inherits every check."""
 
+import numpy as np
 import pytest
 
 from hvgui.base.progress import finish
@@ -39,8 +40,10 @@ def extremes(kind):
 
 
 def presets_where(panel, name):
-    """The parameters of each preset to which the named parameter applies."""
-    states = (panel.preset(preset.name) for preset in panel.presets)
+    """The states to which a parameter applies: of each preset, and with a height map."""
+    states = [panel.preset(preset.name) for preset in panel.presets]
+    if isinstance(panel.data_kind, kinds.HeightsData):
+        states.append(panel.with_data(states[0], np.hanning(20) * np.hanning(30)[:, None]))
     return [params for params in states if panel.parameters[name].when(params)]
 
 

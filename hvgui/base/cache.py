@@ -5,11 +5,11 @@ so that no caller can change a later answer.
 """
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import fields, is_dataclass
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -18,8 +18,15 @@ from hvgui.base.progress import Work
 P = ParamSpec("P")
 T = TypeVar("T")
 
-CAPACITY_BYTES = 64 * 2**20
+CAPACITY_BYTES, LARGE_CAPACITY_BYTES = 64 * 2**20, 256 * 2**20
+_LARGE_BYTES = 2 * 2**20
 _OVERHEAD_BYTES = 4096  # charged to every entry, which bounds their number too
+
+
+class _Entry(NamedTuple):
+    value: Any
+    small_bytes: int
+    large: list[tuple[int, int]]
 
 
 def _arrays_in(value: object) -> Iterator[np.ndarray[Any, Any]]:
@@ -34,14 +41,19 @@ def _arrays_in(value: object) -> Iterator[np.ndarray[Any, Any]]:
 
 
 class _Store:
-    """Forgets the least recently used entries when full, but always keeps the newest."""
+    """Forgets the least recently used entries when full, but always keeps the newest.
+
+    A large array, such as the user's table, is shared by many entries. It is counted once, and
+    apart from the rest, or each stage of one solve would push the others out.
+    """
 
     def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
-        self._bytes = 0
+        self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
+        self._small_bytes = 0
+        self._large: Counter[tuple[int, int]] = Counter()  # holders, by identity and size
         self._lock = threading.Lock()
 
-    def find(self, key: Hashable) -> tuple[Any, int] | None:
+    def find(self, key: Hashable) -> _Entry | None:
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)
@@ -49,20 +61,36 @@ class _Store:
 
     def keep(self, key: Hashable, value: T) -> T:
         # An entry keeps its arguments alive, so they count too.
-        size = _OVERHEAD_BYTES + sum(array.nbytes for array in _arrays_in((key, value)))
+        arrays = {(id(array), array.nbytes) for array in _arrays_in((key, value))}
+        large = [array for array in arrays if array[1] > _LARGE_BYTES]
+        small_bytes = _OVERHEAD_BYTES + sum(size for _, size in arrays if size <= _LARGE_BYTES)
         for array in _arrays_in(value):
             array.flags.writeable = False
         with self._lock:
-            self._bytes += size - self._entries.pop(key, (None, 0))[1]
-            self._entries[key] = (value, size)
-            while self._bytes > CAPACITY_BYTES and len(self._entries) > 1:
-                self._bytes -= self._entries.popitem(last=False)[1][1]
+            if key in self._entries:
+                self._forget(key)
+            self._entries[key] = _Entry(value, small_bytes, large)
+            self._small_bytes += small_bytes
+            self._large.update(large)
+            while self._small_bytes > CAPACITY_BYTES and len(self._entries) > 1:
+                self._forget(next(iter(self._entries)))
+            for old in (
+                [old for old, entry in self._entries.items() if entry.large][:-1] if large else ()
+            ):
+                if sum(size for _, size in self._large) > LARGE_CAPACITY_BYTES:
+                    self._forget(old)
         return value
+
+    def _forget(self, key: Hashable) -> None:
+        entry = self._entries.pop(key)
+        self._small_bytes -= entry.small_bytes
+        self._large -= Counter(entry.large)
 
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()
-            self._bytes = 0
+            self._large.clear()
+            self._small_bytes = 0
 
 
 _store = _Store()
@@ -76,7 +104,7 @@ def cached(function: Callable[P, T]) -> Callable[P, T]:
     def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
         key = (function, args, tuple(kwargs.items()))
         entry = _store.find(key)
-        return entry[0] if entry else _store.keep(key, function(*args, **kwargs))
+        return entry.value if entry else _store.keep(key, function(*args, **kwargs))
 
     return remembered
 
@@ -88,6 +116,6 @@ def cached_work(function: Callable[P, Work[T]]) -> Callable[P, Work[T]]:
     def remembered(*args: P.args, **kwargs: P.kwargs) -> Work[T]:
         key = (function, args, tuple(kwargs.items()))
         entry = _store.find(key)
-        return entry[0] if entry else _store.keep(key, (yield from function(*args, **kwargs)))
+        return entry.value if entry else _store.keep(key, (yield from function(*args, **kwargs)))
 
     return remembered

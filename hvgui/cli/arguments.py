@@ -25,7 +25,14 @@ class _Parser(ArgumentParser):
 def _add_scene_options(parser: ArgumentParser) -> None:
     parser.add_argument("--scene", metavar="N", type=int, help="this scene of a lecture, from 1")
     parser.add_argument("--preset", metavar="NAME", help="start from this preset")
-    parser.add_argument("--data", metavar="PATH", help="a table of your own")
+    parser.add_argument("--data", metavar="PATH", help="a table or picture of your own")
+    parser.add_argument(
+        "--read",
+        metavar="NAME=VALUE",
+        action="append",
+        default=[],
+        help="how to read it: separator, decimal, header, encoding, sheet or series; repeatable",
+    )
     parser.add_argument(
         "--set",
         metavar="NAME=VALUE",
@@ -43,7 +50,10 @@ def _window() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "target", metavar="PANEL | FILE", nargs="?", help="a panel, lecture or table to open"
+        "target",
+        metavar="PANEL | FILE",
+        nargs="?",
+        help="a panel, lecture, table or picture to open",
     )
     parser.add_argument("--present", action="store_true", help="start full screen")
     parser.add_argument("--version", action="version", version=f"hvgui {__version__}")
@@ -86,7 +96,7 @@ def _export() -> ArgumentParser:
         help="animate this parameter, or plot a readout against it",
     )
     parser.add_argument("--readout", metavar="NAME", help="the readout to plot against the sweep")
-    parser.add_argument("--with-data", action="store_true", help="let a picture carry your table")
+    parser.add_argument("--with-data", action="store_true", help="let a picture carry your data")
     parser.add_argument("--plot", metavar="NAME", help="only this plot")
     parser.add_argument("--size", default="slide", help="slide (the default), half-slide or column")
     parser.add_argument("--theme", default="light", help="light (the default) or dark")

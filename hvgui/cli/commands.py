@@ -40,7 +40,7 @@ def _finished(work: Work[T]) -> T:
 
 def _outcome(scene: Scene) -> Outcome:
     outcome = _finished(evaluate(replace(scene, pin=None, sweep=None)))
-    for warning in outcome.figure.warnings:
+    for warning in outcome.warnings:
         warn(warning)
     return outcome
 

@@ -1,11 +1,13 @@
 """The scenes that a command's arguments name."""
 
+import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
 
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import counted
+from hvgui.data import Ambiguous, Dialect
 from hvgui.lecture import BadScene, Lecture, Scene
 from hvgui.lecture.files import holds_scenes, open_lecture
 
@@ -21,9 +23,20 @@ def assignment(text: str, form: str) -> tuple[str, str]:
     return name.strip(), value
 
 
+def dialect_of(arguments: Namespace) -> Dialect:
+    return Dialect.checked(dict(assignment(text, "--read NAME=VALUE") for text in arguments.read))
+
+
 def adjusted(scene: Scene, arguments: Namespace) -> Scene:
     values = dict(assignment(text, "--set NAME=VALUE") for text in arguments.set)
-    return scene.adjusted(arguments.preset, arguments.data, values)
+    try:
+        return scene.adjusted(arguments.preset, arguments.data, values, dialect_of(arguments))
+    except Ambiguous as doubt:
+        ways = [
+            f"--read {shlex.quote(f'{doubt.option}={value}')} ({meaning})"
+            for value, meaning in doubt.answers.items()
+        ]
+        raise InputError(f"{doubt.question}\nSay which with {' or '.join(ways)}.") from None
 
 
 def chosen_scene(lecture: Lecture, number: int, name: str) -> Scene:

@@ -1,62 +1,66 @@
 """From the text of cells to numbers, however their writer marks decimals and thousands."""
 
-import math
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from hvgui.base.arrays import Floats
 
-DecimalMark = Literal[".", ","]
+DECIMALS = ("point", "comma")
 
-_BLANKS = {"", "na", "n/a", "nan", "null", "none", "nil", "-", "--", "—", "–", ".", "?", "#n/a"}
-_MINUS_SIGNS = str.maketrans("−–", "--")
+_BLANKS = {
+    *("", "-", "--", "—", "–", ".", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "none", "nil"),
+    *("missing", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"),
+}
+_MINUS_SIGNS = "−–"
 _GROUPING = " '’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 
 
 def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
-    whole = rf"(?:[1-9]\d{{0,2}}(?:[{grouping}{_GROUPING}]\d{{3}})+|\d+)"
+    whole = rf"(?:[1-9]\d{{0,2}}([{grouping}{_GROUPING}])\d{{3}}(?:\1\d{{3}})*|\d+)"
+    sign = f"[{_MINUS_SIGNS}+-]?"
     return re.compile(
-        rf"[+-]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?", re.ASCII
+        rf"{sign}(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE]{sign}\d+)?", re.ASCII
     )
 
 
-_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _TO_PYTHON = {
-    ".": str.maketrans("", "", "," + _GROUPING),
-    ",": str.maketrans(",", ".", "." + _GROUPING),
+    "point": str.maketrans(_MINUS_SIGNS, "--", "," + _GROUPING),
+    "comma": str.maketrans(_MINUS_SIGNS + ",", "--.", "." + _GROUPING),
 }
+_TO_FORM = str.maketrans("0123456789\0", "11111111110")
 
 
 def is_blank(cell: str) -> bool:
     return cell.casefold() in _BLANKS
 
 
-def number(cell: str, decimal: DecimalMark) -> float | None:
-    """The cell's value: NaN if it is blank, and None if it is no number."""
-    tidy = cell if cell.isascii() else cell.translate(_MINUS_SIGNS)
-    if _PATTERNS[decimal].fullmatch(tidy):
-        value = float(tidy.translate(_TO_PYTHON[decimal]))
-        return value if math.isfinite(value) else None
-    return math.nan if is_blank(cell) else None
-
-
 def is_number(cell: str) -> bool:
-    return not is_blank(cell) and (number(cell, ".") is not None or number(cell, ",") is not None)
+    return any(pattern.fullmatch(cell) for pattern in _PATTERNS.values())
 
 
-def readings(cells: Sequence[str]) -> dict[DecimalMark, Floats]:
-    """The column's values under each decimal mark that makes sense of every cell."""
-    found: dict[DecimalMark, Floats] = {}
-    marks: tuple[DecimalMark, ...] = (".", ",")
-    for decimal in marks:
-        values = []
-        for cell in cells:
-            if (value := number(cell, decimal)) is None:
-                break
-            values.append(value)
-        else:
-            found[decimal] = np.array(values)
-    return found
+def _forms(lines: str) -> set[str]:
+    """The cells with every digit made 1, but for a leading 0. A million cells have few forms."""
+    marked = f"\n{lines}"
+    for sign in ("", "+", "-", *_MINUS_SIGNS):
+        marked = marked.replace(f"\n{sign}0", f"\n{sign}\0")
+    return set(marked[1:].translate(_TO_FORM).split("\n"))
+
+
+def readings(cells: Sequence[str], decimals: Sequence[str]) -> dict[str, Floats]:
+    """The values, with NaN for a blank, under each decimal mark that makes sense of every cell."""
+    lines = "\n".join(cells).replace("#DIV/0!", "NA")  # the one blank that has a digit
+    if lines.count("\n") >= len(cells) or "\0" in lines:
+        return {}
+    forms, found = _forms(lines), dict[str, Floats]()
+    blanks = set(filter(is_blank, forms))
+    if blanks:
+        lines = "\n".join(["nan" if cell in blanks else cell for cell in lines.split("\n")])
+    for decimal in decimals:
+        if found and "." not in lines and "," not in lines:
+            found[decimal] = found[decimals[0]]
+        elif all(map(_PATTERNS[decimal].fullmatch, forms - blanks)):
+            found[decimal] = np.array(lines.translate(_TO_PYTHON[decimal]).split("\n"), float)
+    return {decimal: values for decimal, values in found.items() if not np.isinf(values).any()}

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from hvgui.base.arrays import Floats, Pixels
 from hvgui.base.errors import InputError
 from hvgui.data.photograph import Photograph
+from hvgui.data.source import Pasted, Source
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -44,24 +45,39 @@ def check_size(width: int, height: int, name: str) -> None:
         )
 
 
+def _open(file: Path | io.BytesIO) -> "Image":
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        return Image.open(file, formats=_FORMATS)
+    except UnidentifiedImageError:
+        import pi_heif
+
+        pi_heif.register_heif_opener(thumbnails=False)
+        return Image.open(file, formats=["HEIF"])
+
+
 @contextmanager
-def opened(source: Path | BinaryIO, name: str) -> Iterator["Image"]:
+def opened(source: Source) -> Iterator["Image"]:
     """The picture, not yet decoded. Whatever goes wrong in the block is put in plain words."""
     from PIL import Image, UnidentifiedImageError
 
+    name, file = source.name, source if isinstance(source, Path) else io.BytesIO(source.content)
     theirs, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # we have a limit of our own
     try:
         # Pillow warns of faults in the metadata, which do the pixels no harm.
         with (
             warnings.catch_warnings(action="ignore"),
-            Image.open(source, formats=_FORMATS) as image,
+            _open(file) as image,
         ):
             check_size(*image.size, name)
             yield image
     except InputError:
         raise
     except UnidentifiedImageError:
-        raise InputError(f"{name} is not a picture. Open a PNG, JPEG, TIFF or WebP file.") from None
+        raise InputError(
+            f"{name} is not a whole picture in PNG, JPEG, TIFF, WebP or HEIC."
+        ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"Cannot read {name}: {error.strerror}.") from None
@@ -109,17 +125,32 @@ def _colours(image: "Image") -> Pixels:
     return np.asarray(Image.alpha_composite(white, small).convert("RGB"))
 
 
-def read_photograph(source: Path | BinaryIO, name: str = "") -> Photograph:
+def read_levels(source: Source, longest: int) -> Floats:
+    """Brightness in the file's own scale and depth, upright and reduced. Clear pixels are NaN."""
     from PIL import ImageOps
 
-    name = name or getattr(source, "name", "")
-    with opened(source, name) as image:
+    with opened(source) as image:
+        ImageOps.exif_transpose(image, in_place=True)
+        deep = image.mode.startswith(("I", "F"))
+        plain = image if deep or image.mode == "L" else image.convert("RGB")
+        levels = np.array(reduced(plain.convert("F"), longest))
+        if not deep and image.has_transparency_data:
+            levels[np.asarray(reduced(image.convert("RGBA").getchannel("A"), longest)) < 128] = (
+                np.nan
+            )
+        return levels
+
+
+def read_photograph(source: Source) -> Photograph:
+    from PIL import ImageOps
+
+    with opened(source) as image:
         (short, long), focal = sorted(image.size), _focal(image)
         least = math.ceil(LONGEST_SIDE * short / long)
         image.draft(None, (least, least))  # a JPEG decodes far faster at a half, quarter or eighth
         ImageOps.exif_transpose(image, in_place=True)
         size = (long, short) if image.width >= image.height else (short, long)
-        return Photograph(name, _colours(image), size, focal)
+        return Photograph(source.name, _colours(image), size, focal)
 
 
 def photograph_from_array(array: ArrayLike) -> Photograph:
@@ -154,5 +185,5 @@ def to_png(pixels: Pixels) -> bytes:
 
 
 def from_png(content: bytes, name: str) -> Pixels:
-    with opened(io.BytesIO(content), name) as image:
+    with opened(Pasted(name, content)) as image:
         return _colours(image)

@@ -1,17 +1,38 @@
 """A table of numbers: checked once, then immutable and known by a hash of its content."""
 
+import csv
 import hashlib
+import io
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.numerals import counted
+from hvgui.data.dialect import Origin
 
-_INDEX_NAMES = {"rownames", "rowname", "row", "rowid", "index", "idx", "id", "unnamed: 0", "#"}
+_INDEX_NAMES = {
+    "rownames",
+    "rowname",
+    "row",
+    "rowid",
+    "index",
+    "idx",
+    "id",
+    "unnamed: 0",
+    "#",
+    "date",
+}
+MOST_ROWS = 10**6
+_INDEX_ROWS = 1000  # enough to tell
 _SHORTEST_COUNT = 5  # 1, 2, 3 may well be data
+
+
+def too_long(name: str) -> InputError:
+    return InputError(f"{name} has more than the limit of {MOST_ROWS:,} rows. Open a sample of it.")
 
 
 def _folded(name: str) -> str:
@@ -30,30 +51,40 @@ class Table:
     values: Floats = field(compare=False, repr=False)
     unusable: tuple[tuple[str, str], ...] = ()
     built_in: bool = False  # one of our examples, edited or not, and so no secret
+    origin: Origin = field(default=Origin(), compare=False, repr=False)  # it is not saved
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
-        values = np.array(self.values, float, order="C")
-        values[np.isnan(values)] = np.nan  # one pattern of bits, so one digest
-        values.flags.writeable = False
+        values = self.values
+        settled = values.flags.owndata and values.flags.c_contiguous and not values.flags.writeable
+        if not settled or values.dtype != float:  # else a second copy could be hundreds of MB
+            values = np.array(values, float, order="C")
+            values[np.isnan(values)] = np.nan  # one pattern of bits, so one digest
+            values.flags.writeable = False
         object.__setattr__(self, "values", values)
-        object.__setattr__(self, "digest", hashlib.sha256(values.tobytes()).hexdigest())
+        object.__setattr__(self, "digest", hashlib.sha256(values.data).hexdigest())
 
     @property
     def summary(self) -> str:
         return counted(len(self.values), "row")
 
+    def remarking(self, *remarks: str) -> "Table":
+        origin = replace(self.origin, remarks=(*self.origin.remarks, *remarks))
+        return replace(self, origin=origin) if remarks else self
+
     def is_index(self, column: str) -> bool:
         """Whether a column only numbers the rows: by its name, or by counting up in first place."""
         position = self.columns.index(column)
-        values = self.values[:, position]
+        if position and _folded(column) not in _INDEX_NAMES:
+            return False
+        values = self.values[:_INDEX_ROWS, position]
         values = values[~np.isnan(values)]
         if _folded(column) in _INDEX_NAMES:
             return bool((values == values.round()).all())
         counts_up = (
             len(values) >= _SHORTEST_COUNT and values[0] in (0, 1) and (np.diff(values) == 1).all()
         )
-        return position == 0 and bool(counts_up)
+        return bool(counts_up)
 
     def first_columns(self, most: int) -> tuple[str, ...]:
         """The first numeric columns that are not an index."""
@@ -82,6 +113,13 @@ class Table:
         ]
         return tuple(whole[:1] if len(names) > 1 and whole else map(self.find, names))
 
+    def chosen(self, names: Sequence[str] | None, most: int) -> tuple[str, ...]:
+        """The columns that a panel uses, for showing: none, if its choice cannot be met."""
+        try:
+            return self.find_all(names) if names else self.first_columns(most)
+        except InputError:
+            return ()
+
     def complete_rows(self, columns: Sequence[str]) -> tuple[Floats, Ints]:
         """The chosen columns without the rows that have a blank in them, and which rows remain."""
         chosen = self.values[:, [self.columns.index(column) for column in columns]]
@@ -99,3 +137,14 @@ class Table:
                 values[-1 if row is None else row, self.columns.index(column)] = value
         name = f"{self.name.removesuffix(' (edited)')} (edited)"
         return Table(name, self.columns, values, self.unusable, self.built_in)
+
+    def to_csv(self) -> str:
+        """With a point for decimals, and every digit."""
+        out = io.StringIO()
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(self.columns)
+        for row in self.values.tolist():
+            writer.writerow(
+                "" if math.isnan(value) else repr(value).removesuffix(".0") for value in row
+            )
+        return out.getvalue()

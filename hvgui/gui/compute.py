@@ -58,6 +58,9 @@ class Compute(QObject):
         """Let the thread go on, once the mouse moves that queued up have been read."""
         self._resume.start()
 
+    def pause(self, paused: bool) -> None:
+        self._worker.pause(paused)
+
     def stop(self) -> None:
         self._keys.clear()
         self._listeners.clear()

@@ -9,9 +9,11 @@ from hvgui.gui.controls.sidebar import Sidebar
 from hvgui.gui.export_dialog import ExportDialog
 from hvgui.gui.live_figure import LiveFigure
 from hvgui.gui.notices import ProgressStrip
+from hvgui.gui.preview import Preview
 from hvgui.gui.session import Session
 from hvgui.gui.transfers import Transfers
 from hvgui.gui.transport import Transport
+from hvgui.gui.trials import TrialRunner
 
 
 class Pane(QWidget):
@@ -23,20 +25,28 @@ class Pane(QWidget):
         self.message, self.progress = self.view.message, self.view.progress
         self.transfer_progress = ProgressStrip(self.transfers.cancel)
         self.view.overlay.addWidget(self.transfer_progress)
+        self.preview, self._appearance = Preview(session), appearance
         self.setFocusProxy(self.view)
 
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
         grid.addWidget(self.view, 0, 0)
-        grid.addWidget(self.sidebar, 0, 1)
+        grid.addWidget(self.preview, 1, 0)
+        grid.addWidget(self.sidebar, 0, 1, 2, 1)
+        grid.setRowStretch(0, 1)
         if self.transport:
-            grid.addWidget(self.transport, 1, 0, 1, 2)
+            grid.addWidget(self.transport, 2, 0, 1, 2)
             self.transfers.opened.connect(self.transport.play_from_start)
         self.transfers.progressed.connect(self.transfer_progress.show_progress)
         self.transfers.failed.connect(self.message.problem)
         self.transfers.succeeded.connect(self.message.news)
         self.sidebar.form.open_requested.connect(self.choose_data)
+        self.sidebar.form.preview_requested.connect(self.preview.show_current)
+        self.sidebar.form.trials_requested.connect(self.run_trials)
+        self.transfers.table_read.connect(self.preview.show_table)
+        self.transfers.unreadable.connect(self.preview.show_fault)
+        self.preview.reread.connect(self.transfers.open)
         self.sidebar.export.clicked.connect(self.choose_export)
         self.sidebar.copy.clicked.connect(self.copy_figure)
 
@@ -51,6 +61,10 @@ class Pane(QWidget):
         if kind := self.session.panel.data_kind:
             kinds = file_kinds(f"{kind.name.capitalize()}s", kind.endings)
             choose_existing(self, f"Open a {kind.name}", kinds, self.transfers.open)
+
+    def run_trials(self) -> None:
+        if self.session.panel.experiment:
+            TrialRunner(self.session, self._appearance, self.window())
 
     def choose_export(self) -> None:
         if self.session.shown:

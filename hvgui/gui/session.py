@@ -52,7 +52,7 @@ class Session(QObject):
 
     def restage(self, **parts: Any) -> None:
         """Change parts of the scene: its parameters, pin, sweep, words or what it hides."""
-        scene = replace(self.scene, **parts)
+        scene = replace(self.scene.with_params(parts.get("params", self.params)), **parts)
         if scene != self.scene:
             self.scene = scene
             self.accepted.emit()
@@ -123,7 +123,9 @@ class Session(QObject):
         self.progressed.emit(None)
 
     def fall_back(self) -> None:
-        if self.shown and self.shown.outcome.scene != self.scene:
-            self.scene = self.shown.outcome.scene
+        """To the scene on show; or to the opening one, if nothing has been shown yet."""
+        safe = self.shown.outcome.scene if self.shown else Scene(self.panel, self.panel.params())
+        if safe != self.scene:
+            self.scene = safe
             self.fell_back.emit()
             self.changed.emit()

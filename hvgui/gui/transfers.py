@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,39 @@ from PySide6.QtGui import QGuiApplication, QImage
 from hvgui.base.arrays import Pixels
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
-from hvgui.data import Asset
+from hvgui.data import Ambiguous, Asset, Dialect, Pasted, Source, Table
+from hvgui.data.text import first_lines
 from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.gui.child import in_child
 from hvgui.gui.compute import explain
 from hvgui.gui.session import Session
 from hvgui.gui.view.page_view import to_pixmap
 from hvgui.gui.worker import Done, Report
-from hvgui.model.kinds import Data
+from hvgui.model.kinds import Data, PhotographData, TableData
 
 _SMALL_FILE_BYTES = 100_000  # read faster than a child process can start
 
 
-def _read(kind: Data, path: Path) -> Work[Asset]:
-    if path.is_file() and path.stat().st_size > _SMALL_FILE_BYTES:
-        asset: Asset = yield from in_child(f"Reading {path.name}", kind.read, path)
-        return asset
-    return kind.read(path)
+def _is_slight(source: Source) -> bool:
+    """Small plain text. A small file of any other kind may unpack to anything."""
+    size = (
+        len(source.content)
+        if isinstance(source, Pasted)
+        else source.is_file() and source.stat().st_size
+    )
+    return not size or (size <= _SMALL_FILE_BYTES and bool(first_lines(source, 1)))
+
+
+def _read(kind: Data, source: Source, dialect: Dialect) -> Work[Asset | InputError]:
+    read = partial(kind.read, dialect=dialect)
+    try:
+        return (
+            read(source)
+            if _is_slight(source)
+            else (yield from in_child(f"Reading {source.name}", read, source))
+        )
+    except InputError as error:
+        return error
 
 
 def _pasted(kind: Data, pixels: Pixels) -> Work[Asset]:
@@ -49,6 +66,8 @@ def _write(order: Order) -> Work[None]:
 
 class Transfers(QObject):
     opened = Signal()
+    table_read = Signal(object, object, object)  # with its source and dialect
+    unreadable = Signal(object, object, object)  # an error, likewise
     progressed = Signal(object)
     failed = Signal(str)
     succeeded = Signal(str)
@@ -58,9 +77,24 @@ class Transfers(QObject):
         self._session = session
         self._keys: set[tuple[str, object]] = set()
 
-    def open(self, path: Path) -> None:
-        if kind := self._session.panel.data_kind:
-            self._start("open", _read(kind, path), self._adopt)
+    def open(self, source: Source, dialect: Dialect | None = None) -> None:
+        kind, how = self._session.panel.data_kind, dialect or Dialect()
+
+        def receive(found: Asset | InputError) -> None:
+            if isinstance(found, InputError):
+                if not isinstance(found, Ambiguous):
+                    self.failed.emit(str(found))
+                if not isinstance(kind, PhotographData):
+                    self.unreadable.emit(found, source, how)
+                return
+            self._adopt(found)
+            if isinstance(kind, TableData):
+                self.table_read.emit(found, source, how)
+            elif isinstance(found, Table) and found.origin.remarks:
+                self.succeeded.emit(" ".join(found.origin.remarks))
+
+        if kind:
+            self._start("open", _read(kind, source, how), receive)
 
     def take_picture(self, image: QImage) -> None:
         if image.isNull():

@@ -1,5 +1,6 @@
 """The main window: the stage, with the navigator, the lecture and the notes around it."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt, QTimer
@@ -13,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDockWidget, QLabel, QMainWindow, QPushButton, QToolBar
 
+from hvgui.data import Pasted
 from hvgui.gui import side_docks
 from hvgui.gui.appearance import Appearance
 from hvgui.gui.compute import Compute
@@ -78,11 +80,16 @@ class Window(QMainWindow):
             self.stage.pane_for(path.name).transfers.open(path)
 
     def paste(self) -> None:
-        """A copied file, a picture or a scene: whichever the clipboard holds."""
+        """A file, cells, a picture or a scene. A spreadsheet offers its cells as a picture too."""
         clipboard = QGuiApplication.clipboard()
         mime = clipboard.mimeData()
+        text = mime.text().strip("\r\n") if mime else ""
+        is_cells = bool(re.search(r"[\t\r\n]", text)) and not text.lstrip().startswith("{")
         if mime and (path := dropped_file(mime)):
             self.open_file(path)
+        elif is_cells:
+            cells = Pasted("the pasted cells", f"{text}\n".encode(errors="replace"))
+            self.stage.pane_for("pasted.tsv").transfers.open(cells)
         elif mime and mime.hasImage():
             self.stage.pane_for("pasted.png").transfers.take_picture(clipboard.image())
         else:

@@ -44,7 +44,7 @@ class Worker:
         self._dropped: list[_Job] = []
         self._changed = threading.Condition()
         self._painted = threading.Event()
-        self._stopping = False
+        self._stopping = self._paused = False
         self._thread = threading.Thread(target=self._run, name="hvgui compute", daemon=True)
         self._thread.start()
 
@@ -61,6 +61,12 @@ class Worker:
 
     def resume(self) -> None:
         self._painted.set()
+
+    def pause(self, paused: bool) -> None:
+        """Jobs wait, once the slice that is running has ended."""
+        with self._changed:
+            self._paused = paused
+            self._changed.notify()
 
     def stop(self) -> None:
         with self._changed:
@@ -81,9 +87,11 @@ class Worker:
     def _run(self) -> None:
         while not self._stopping or self._dropped:
             with self._changed:
-                self._changed.wait_for(lambda: self._jobs or self._dropped or self._stopping)
+                self._changed.wait_for(
+                    lambda: (self._jobs and not self._paused) or self._dropped or self._stopping
+                )
                 dropped, self._dropped = self._dropped, []
-                job = self._next_job()
+                job = None if self._paused else self._next_job()
             for old in dropped:
                 old.work.close()  # only this thread may touch a generator
             if job and (report := self._slice(job)) is not None:

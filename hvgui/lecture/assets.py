@@ -8,12 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from hvgui.base.arrays import Floats
 from hvgui.base.errors import InputError
 from hvgui.data import Asset, Photograph, Table
 from hvgui.data.pictures import from_png, to_png
 
 T = TypeVar("T")
 
+_MOST_SPELT_OUT = 150_000
 _JSON_NAMES: dict[type, str] = {dict: "an object", list: "a list", str: "text"}
 
 
@@ -31,6 +33,13 @@ def asset_id(asset: Asset) -> str:
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]
 
 
+def _values_record(values: Floats) -> dict[str, Any]:
+    """A person can read a small table in the file. A large one would take seconds to spell out."""
+    if values.size > _MOST_SPELT_OUT:
+        return {"packed": base64.b64encode(values.astype("<f8", copy=False).data).decode()}
+    return {"values": np.where(np.isnan(values), np.array(None), values).T.tolist()}
+
+
 def asset_record(asset: Asset) -> dict[str, Any]:
     if isinstance(asset, Table):
         return {
@@ -39,7 +48,7 @@ def asset_record(asset: Asset) -> dict[str, Any]:
             "built_in": asset.built_in,
             "columns": asset.columns,
             "unusable": dict(asset.unusable),
-            "values": np.where(np.isnan(asset.values), np.array(None), asset.values).T.tolist(),
+            **_values_record(asset.values),
         }
     return {
         "kind": "photograph",
@@ -53,8 +62,14 @@ def asset_record(asset: Asset) -> dict[str, Any]:
 def _table(fields: dict[str, Any]) -> Table:
     names = expect(fields.get("columns"), list, "Its columns")
     columns = tuple(expect(name, str, "A column's name") for name in names)
+    values: Floats
     try:
-        values = np.array(fields.get("values"), float)
+        if "packed" in fields:
+            values = (
+                np.frombuffer(base64.b64decode(fields["packed"]), "<f8").reshape(-1, len(columns)).T
+            )
+        else:
+            values = np.array(fields.get("values"), float)
     except (TypeError, ValueError, OverflowError):
         values = np.empty(0)
     whole = values.ndim == 2 and values.size and len(values) == len(columns) == len(set(columns))

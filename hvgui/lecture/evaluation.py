@@ -8,6 +8,7 @@ from typing import Any
 from hvgui.base.cache import cached_work
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of, relay
+from hvgui.data import Table
 from hvgui.figure import Figure, literal
 from hvgui.lecture.hiding import Hideable, hideables, without
 from hvgui.lecture.pinning import pin_summary, with_ghost
@@ -27,6 +28,13 @@ class Outcome:
     timeline: Timeline | None
     hideables: tuple[Hideable, ...] = ()
     pinned_readouts: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The figure's, after whatever was remarked when its tables were read."""
+        tables = (asset for asset in self.scene.assets if isinstance(asset, Table))
+        remarks = (remark for table in tables for remark in table.origin.remarks)
+        return (*dict.fromkeys(remarks), *self.figure.warnings)
 
     @property
     def captioned(self) -> Figure:

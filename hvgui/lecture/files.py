@@ -11,7 +11,7 @@ from typing import Any
 from hvgui.base.errors import InputError
 from hvgui.base.files import read_at_most, write_atomically
 from hvgui.data import Asset
-from hvgui.data.delimited import decode
+from hvgui.data.text import encoding_of
 from hvgui.lecture.assets import asset_id, asset_record, expect
 from hvgui.lecture.records import Assets, Reader, entry_record
 from hvgui.lecture.scene import Lecture
@@ -118,10 +118,10 @@ def open_lecture(path: Path, at_hand: Iterable[Asset] = ()) -> Lecture:
     content = read_at_most(path, MOST_BYTES)
     if path.suffix.lower() in PICTURE_ENDINGS:
         content = _unstamped(content, path.name)
-    text = decode(content)
-    if text is None:
+    encoding = encoding_of(content)
+    if encoding is None:
         raise InputError(f"{path.name} is damaged, or is no lecture: it is not text.")
-    return parse(text, path.name, at_hand)
+    return parse(content.decode(encoding, "replace").rstrip("\x1a"), path.name, at_hand)
 
 
 def save_lecture(path: Path, lecture: Lecture) -> None:

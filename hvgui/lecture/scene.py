@@ -1,11 +1,12 @@
 """A scene is all that decides a picture, and a lecture is a list of them."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from hvgui.base.errors import InputError, unknown_name
-from hvgui.data import Asset
+from hvgui.data import Asset, Dialect
 from hvgui.model import Panel, with_values
 from hvgui.model.kinds import Number, Seed
 from hvgui.model.readouts import declared_readouts
@@ -68,11 +69,19 @@ class Scene:
         panel = find_panel(panel_id)
         return cls(panel, panel.params())
 
-    def adjusted(self, preset: str | None, data: object, values: Mapping[str, object]) -> "Scene":
+    def adjusted(
+        self,
+        preset: str | None,
+        data: object,
+        values: Mapping[str, object],
+        dialect: Dialect | None = None,
+    ) -> "Scene":
         """Start from the preset, then take the data, then set the values."""
         params = self.params if preset is None else self.panel.preset(preset)
+        if data is None and dialect not in (None, Dialect()):
+            raise InputError("Options for reading were given, but no data to read.")
         if data is not None:
-            params = self.panel.with_data(params, data)
+            params = self.panel.with_data(params, data, dialect)
         return replace(self, params=with_values(params, **values))
 
     @property
@@ -86,6 +95,14 @@ class Scene:
         """From one end of the parameter's slider to the other."""
         slider = self.panel.parameters[parameter].slider(self.params)
         return Sweep.checked(self.panel, parameter, (slider.low, slider.high), readout)
+
+    def with_params(self, params: Any) -> "Scene":
+        """A sweep of a whole slider follows that slider, whose range may suit the data."""
+        changed = replace(self, params=params)
+        with suppress(InputError):  # nothing suits these data; solving will say why
+            if (old := self.sweep) and old == self.whole_sweep(old.parameter, old.readout):
+                return replace(changed, sweep=changed.whole_sweep(old.parameter, old.readout))
+        return changed
 
     def with_values(self, **values: object) -> "Scene":
         return self.adjusted(None, None, values)

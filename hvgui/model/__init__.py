@@ -1,6 +1,7 @@
 """What a panel is made of: parameters, readouts, gestures and the `Panel` record."""
 
 from hvgui.model import declare
+from hvgui.model.experiment import Experiment, Trial
 from hvgui.model.gestures import Gesture, move_handle, nearest_values
 from hvgui.model.panel import Action, Panel, Preset, Timeline
 from hvgui.model.parameters import resolved, with_values
@@ -8,10 +9,12 @@ from hvgui.model.readouts import readout
 
 __all__ = [
     "Action",
+    "Experiment",
     "Gesture",
     "Panel",
     "Preset",
     "Timeline",
+    "Trial",
     "declare",
     "move_handle",
     "nearest_values",

@@ -95,6 +95,17 @@ def table(help: str, **options: Unpack[Options]) -> Table | None:
     return _field(kinds.TableData(), None, "Table", help, options)
 
 
+def heights(help: str, **options: Unpack[Options]) -> Table | None:
+    """The user's height map. Call the field `data`."""
+    return _field(kinds.HeightsData(), None, "Height map", help, options)
+
+
+def answers(help: str) -> Table | None:
+    """What the panel's `Experiment` has recorded. Call the field `answers`."""
+    shown: Options = {"when": lambda params: params.answers is not None, "main": True}
+    return _field(kinds.Answers(), None, "The class's answers", help, shown)
+
+
 def photograph(help: str, **options: Unpack[Options]) -> Photograph | None:
     """The user's picture. Call the field `data`."""
     return _field(kinds.PhotographData(), None, "Photograph", help, options)

@@ -18,9 +18,13 @@ from hvgui.data import (
     PICTURE_ENDINGS,
     TABLE_ENDINGS,
     Asset,
+    Dialect,
     Photograph,
+    Source,
     Table,
+    heights_from_array,
     photograph_from_array,
+    read_heights,
     read_photograph,
     read_table,
     table_from_array,
@@ -210,17 +214,17 @@ class Data(Kind):
     holds: ClassVar[type[Asset]]
     endings: ClassVar[tuple[str, ...]]
 
-    def check(self, value: Any) -> Asset | None:
+    def check(self, value: Any, dialect: Dialect | None = None) -> Asset | None:
         if value is None or isinstance(value, self.holds):
             return value
         if isinstance(value, Asset):
             raise InputError(f"{value.name} is not a {self.name}.")
         if isinstance(value, str | PathLike):
-            return self.read(Path(value).expanduser())
+            return self.read(Path(value).expanduser(), dialect or Dialect())
         return self.from_array(value)
 
     @abstractmethod
-    def read(self, path: Path) -> Asset: ...
+    def read(self, source: Source, dialect: Dialect) -> Asset: ...
 
     @abstractmethod
     def from_array(self, array: ArrayLike) -> Asset: ...
@@ -229,18 +233,32 @@ class Data(Kind):
 class TableData(Data):
     name, holds, endings = "table", Table, TABLE_ENDINGS
 
-    def read(self, path: Path) -> Table:
-        return read_table(path)
+    def read(self, source: Source, dialect: Dialect) -> Table:
+        return read_table(source, dialect)
 
     def from_array(self, array: ArrayLike) -> Table:
         return table_from_array(array)
 
 
+class Answers(TableData):
+    """A table that the class has made by answering trials."""
+
+
+class HeightsData(Data):
+    name, holds, endings = "height map", Table, (*PICTURE_ENDINGS, *TABLE_ENDINGS)
+
+    def read(self, source: Source, dialect: Dialect) -> Table:
+        return read_heights(source, dialect)
+
+    def from_array(self, array: ArrayLike) -> Table:
+        return heights_from_array(array)
+
+
 class PhotographData(Data):
     name, holds, endings = "photograph", Photograph, PICTURE_ENDINGS
 
-    def read(self, path: Path) -> Photograph:
-        return read_photograph(path)
+    def read(self, source: Source, dialect: Dialect) -> Photograph:
+        return read_photograph(source)
 
     def from_array(self, array: ArrayLike) -> Photograph:
         return photograph_from_array(array)

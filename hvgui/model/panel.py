@@ -8,7 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.progress import Work
+from hvgui.data import Dialect
 from hvgui.figure import Figure
+from hvgui.model.experiment import Experiment
 from hvgui.model.gestures import Gesture, move_handle
 from hvgui.model.kinds import Data
 from hvgui.model.parameters import Parameter, declared, with_values
@@ -63,6 +65,7 @@ class Panel(Generic[P, R]):
     actions: tuple[Action[P], ...] = ()
     timeline: Callable[[P, R], Timeline] | None = None
     adopt: Callable[[P, Any], P] | None = None
+    experiment: Experiment[P] | None = None
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
@@ -81,8 +84,8 @@ class Panel(Generic[P, R]):
         kind = self.parameters["data"].kind if self.adopt else None
         return kind if isinstance(kind, Data) else None
 
-    def with_data(self, params: P, source: object) -> P:
+    def with_data(self, params: P, source: object, dialect: Dialect | None = None) -> P:
         """Parameters that use the user's data, given as such, as a path or as an array."""
         if self.adopt is None or self.data_kind is None:
             raise InputError(f"The {self.id} panel takes no data.")
-        return self.adopt(params, self.data_kind.check(source))
+        return self.adopt(params, self.data_kind.check(source, dialect))

@@ -32,7 +32,6 @@ PANELS: tuple[Panel[Any, Any], ...] = (
     stop_sign.PANEL,
     mean_field.PANEL,
 )
-_FOR_TABLES = em.PANEL.id
 
 
 def find_panel(panel_id: str) -> Panel[Any, Any]:
@@ -43,8 +42,8 @@ def find_panel(panel_id: str) -> Panel[Any, Any]:
 
 
 def panel_for(file_name: str, preferred: str | None = None) -> Panel[Any, Any]:
-    """The panel to open a file in: the preferred one if it takes such files."""
-    ending = Path(file_name).suffix.lower()
-    order = [find_panel(preferred or _FOR_TABLES), find_panel(_FOR_TABLES), *PANELS]
+    """The panel to open a file in: the preferred one, if it takes such files."""
+    order = [*([find_panel(preferred)] if preferred else []), em.PANEL, manhattan.PANEL]
     takers = [(panel, panel.data_kind) for panel in order if panel.data_kind]
+    ending = Path(file_name).suffix.lower()
     return next((panel for panel, kind in takers if ending in kind.endings), takers[0][0])

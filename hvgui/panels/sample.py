@@ -1,5 +1,6 @@
 """The rows of a table that a panel fits, and changing them by hand."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,7 +13,6 @@ from hvgui.data import Table
 from hvgui.model import Gesture
 
 MOST_DRAWN = 1000
-_EXTREMES = 10
 _LARGEST = 1e50
 
 
@@ -38,24 +38,31 @@ class Sample:
             for value, count in zip(position, places, strict=False)
         ]
 
-    def edited(self, gesture: Gesture) -> Table:
+    def edited(self, gesture: Gesture, drawn: Ints) -> Table:
         """The table with one of the drawn points moved or deleted, or with a point added."""
-        drawn = drawn_points(self)
         row = None if gesture.kind == "click" else int(self.rows[drawn[gesture.element]])
         cells = dict(zip(self.columns, self.tidy(gesture.position), strict=False))
         return self.table.with_row(row, None if gesture.kind == "delete" else cells)
 
 
 @cached
-def drawn_points(sample: Sample) -> Ints:
-    """Which points to draw: a random share, with each column's extremes. All of them are fitted."""
+def drawn_points(sample: Sample, extremes: int = 0) -> Ints:
+    """Which points to draw: a random share, with `extremes` from each end."""
     count = len(sample.x)
     if count <= MOST_DRAWN:
         return np.arange(count)
-    order = np.argpartition(sample.x, (_EXTREMES, -_EXTREMES), axis=0)
-    extremes = np.unique(np.vstack([order[:_EXTREMES], order[-_EXTREMES:]]))
+    order = np.argpartition(sample.x, (extremes, -extremes), axis=0)
+    ends = np.unique(np.vstack([order[:extremes], order[count - extremes :]]))
     others = np.random.default_rng(0).choice(count, MOST_DRAWN, replace=False)
-    return np.sort(np.r_[extremes, others[~np.isin(others, extremes)]][:MOST_DRAWN])
+    return np.sort(np.r_[ends, others[~np.isin(others, ends)]][:MOST_DRAWN])
+
+
+@cached
+def histogram(sample: Sample) -> tuple[Floats, Floats]:
+    """The bins' centres and densities, for one column."""
+    bins = min(2 * round(math.sqrt(len(sample.x))), 40)
+    heights, edges = np.histogram(sample.x - sample.x[0], bins, density=True)
+    return sample.x[0] + (edges[1:] + edges[:-1]) / 2, heights
 
 
 @cached

@@ -8,6 +8,7 @@ from hvgui.base.errors import InputError
 from hvgui.base.files import write_atomically
 from hvgui.base.numerals import fixed, parse_number, significant
 from hvgui.base.progress import Progress, finish
+from hvgui.data import table_from_array
 
 
 def test_a_write_that_fails_half_way_loses_nothing(tmp_path, monkeypatch):
@@ -67,3 +68,16 @@ def test_cancelled_work_is_not_remembered():
     reports = []
     assert [finish(slow(), reports.append), finish(slow(), reports.append)] == [42, 42]
     assert len(reports) == 1
+
+
+def test_stages_that_share_one_large_array_do_not_push_each_other_out():
+    table, calls = table_from_array(np.zeros((10**6, 5))), []
+    stage = cache.cached(lambda data, index: calls.append(index))
+    for index in [*range(9)] * 2:
+        stage(table, index)
+    assert calls == [*range(9)]
+    for index in range(7):  # but other large tables do
+        stage(table_from_array(np.full((10**6, 5), index + 1.0)), -1)
+    stage(table, 0)
+    cache.clear_cache()
+    assert calls[-1] == 0

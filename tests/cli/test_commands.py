@@ -87,7 +87,7 @@ def test_values_as_typed(capsys):
         ("run gbr --set lam=0", "0.1 to 4"),
         ("run gbr --set lam=nan", "not a number"),
         ("run gbr --set shadows=soft", "none, attached, cast"),
-        ("run gbr --data nowhere.csv", "takes no data"),
+        ("run laplace --data nowhere.csv", "takes no data"),
         ("run em --data nowhere.csv", "No such file"),
         ("export em -o figure.docx", ".pdf, .svg"),
         ("export em -o nowhere/figure.csv", "does not exist"),

@@ -14,6 +14,7 @@ from hvgui.export.picture import to_bytes
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import compose
 from hvgui.gui.view.page_view import PageView
+from tests.driving import run_events
 
 X = np.linspace(0.5, 3.5, 40)
 HILL = np.exp(-np.add.outer((X - 1.5) ** 2, 2 * (X - 2.5) ** 2))
@@ -95,3 +96,15 @@ def test_qt_does_not_drain_references(qapp):
         view.update()
         view.painted.emit()
     assert min(np.subtract((sys.getrefcount(None), sys.getrefcount(True)), before)) > -500
+
+
+def test_old_words_are_erased_even_if_something_else_paints_first(qapp):
+    """A progress bar over the figure repaints its own corner at once."""
+    view = PageView()
+    view.setFixedSize(CANVAS.width, CANVAS.height)
+    view.show()
+    for words in ("A long line of words to erase", "A"):
+        view.show_page(page_of([f.Text("m", 2, 2, words)], f.Axis("", 0, 4), f.Axis("", 0, 4)))
+        view.viewport().repaint(0, 0, 5, 5)
+        run_events(30)
+    assert view.screen().grabWindow(view.winId()).toImage() == view.grab().toImage()

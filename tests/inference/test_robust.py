@@ -115,3 +115,13 @@ def test_the_drawn_posterior_has_that_mean(both_fail):
     cues, s = Cues(0.3, 1.5, 0.2, 30, both_fail), np.linspace(-15, 15, 6001)
     density = cues.posterior(s, 5)
     assert np.trapezoid([density, s * density], s) == approx([1, cues.summary(5)[0]])
+
+
+@every_loss
+def test_a_tie_is_settled_the_same_way_in_the_curve_and_a_huge_sigma_gives_the_mean(loss):
+    positions = np.linspace(6, 14, 41)
+    curve = location.estimates_against(loss, location.grouped(np.zeros(1)), 1, positions)
+    assert curve == approx(
+        [location.estimate(loss, np.array([0, at]), 1) for at in positions], abs=0.05
+    )
+    assert location.estimate(loss, X, 1e20) == approx(1)

@@ -155,3 +155,14 @@ def test_the_introduction_covers_every_figure_of_the_chapter():
     lecture = files.open_lecture(resource("lectures", "hidden-variables.hvgui"))
     numbers = [scene.title.partition(":")[0] for scene in lecture if scene.title.startswith("Fig.")]
     assert numbers == [f"Fig. 3.{number}" for number in range(1, 15)]
+
+
+def test_a_large_table_is_packed_exactly_and_damage_is_caught():
+    values = np.random.default_rng(0).normal(size=(80_000, 2))
+    values[5, 1] = np.nan
+    scene = Scene.of("em").adjusted(None, values, {})
+    content = document(scene)
+    assert reopened(content) == (scene,)
+    (table,) = content["assets"].values()
+    table["packed"] = table["packed"][:-12]
+    assert "damaged" in reopened(content)[0].reason

@@ -215,3 +215,11 @@ def test_mean_fields_gap_rises_and_falls_and_the_best_bound_ignores_the_start():
     high = readouts("mean-field", preset="high-branch")
     assert (high["bound"], high["bound_at_step"]) == approx((-1.25518551, -1.32842991), abs=1e-6)
     assert readouts("mean-field", coupling=20, log_ratios=[0] * 8)["bound"] == approx(-0.69337416)
+
+
+def test_noise_and_an_empty_scene_are_not_called_misleading():
+    headlines = [
+        hvgui.run("stop-sign", preset="clean", noise=0.04, seed=s).headline for s in range(6)
+    ]
+    assert any("such noise" in headline for headline in headlines)
+    assert "no pose" in hvgui.run("stop-sign", clutter=0, hidden=8).headline

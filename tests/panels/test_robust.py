@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 from pytest import approx
 
 import hvgui
+from hvgui.lecture import Scene
 from hvgui.model import Gesture
 from hvgui.panels.robust import PANEL
 
@@ -46,3 +49,14 @@ def test_glare_spoils_only_the_gaussian_match():
 
     assert misses(glare=0) == misses(glare_x=10) == (0, 0)
     assert all(plain > 10 and robust == 0 for plain, robust in (misses(seed=s) for s in range(5)))
+
+
+def test_a_large_offset_keeps_its_digits():
+    assert "1700000002.00" in hvgui.run("robust", data=1.7e9 + np.array([0, 1, 2, 5])).headline
+
+
+def test_a_sweep_of_sigma_follows_the_data():
+    scene = Scene.of("robust")
+    swept = replace(scene, sweep=scene.whole_sweep("sigma", "huber"))
+    sweep = swept.with_params(PANEL.with_data(scene.params, [0, 1000, 2000])).sweep
+    assert (sweep.low, sweep.high) == approx((1482.6 / 5, 1482.6 * 5))

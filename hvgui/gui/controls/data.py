@@ -1,12 +1,15 @@
 """The controls for the user's data, and for a table's columns."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy
 
 from hvgui.base.errors import InputError
+from hvgui.base.files import write_atomically
 from hvgui.data import Asset, Table
+from hvgui.gui.choosers import choose_new
 from hvgui.gui.controls.values import Control
 from hvgui.gui.controls.widgets import Menu, plain_label
 from hvgui.model import kinds
@@ -14,20 +17,30 @@ from hvgui.model import kinds
 
 class DataControl(Control):
     open_requested = Signal()
+    preview_requested = Signal()
 
     def build(self) -> None:
         self._name = plain_label(wrap=True)
         self._name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._open = QPushButton()
-        self._remove = QPushButton("Remove")
-        self._open.clicked.connect(self.open_requested)
-        self._remove.clicked.connect(self._back_to_example)
+        self.main, self.preview, self.remove = (
+            QPushButton(),
+            QPushButton("Preview"),
+            QPushButton("Remove"),
+        )
+        self.main.clicked.connect(self._use_main)
+        self.preview.clicked.connect(self.preview_requested)
+        self.remove.clicked.connect(self._back_to_example)
         row = QHBoxLayout()
-        row.addWidget(self._open, 1)
-        row.addWidget(self._remove)
+        row.setSpacing(1)
+        for button in (self.main, self.preview, self.remove):
+            button.setObjectName("narrow")
+            row.addWidget(button)
+            self.inputs.append(button)
         self.column.addWidget(self._name)
         self.column.addLayout(row)
-        self.inputs += [self._open, self._remove]
+
+    def _use_main(self) -> None:
+        self.open_requested.emit()
 
     def _back_to_example(self) -> None:
         self.session.jumped.emit()
@@ -36,9 +49,27 @@ class DataControl(Control):
     def show_params(self, params: Any) -> None:
         asset: Asset | None = getattr(params, self.name)
         self._name.setText(f"{asset.name}: {asset.summary}" if asset else "")
-        self._open.setText("Open…" if asset else f"Open a {self.parameter.kind.name}…")
-        self._name.setVisible(asset is not None)
-        self._remove.setVisible(asset is not None)
+        self.main.setText("Open…" if asset else f"Open a {self.parameter.kind.name}…")
+        self.preview.setVisible(asset is not None and type(self.parameter.kind) is kinds.TableData)
+        for widget in (self._name, self.remove):
+            widget.setVisible(asset is not None)
+
+
+class AnswersControl(DataControl):
+    def _use_main(self) -> None:
+        name = Path(f"{self.session.panel.id}-answers.csv")
+        choose_new(self.window(), "Save the class's answers", name, self.save_to)
+
+    def save_to(self, path: Path) -> None:
+        try:
+            write_atomically(path, getattr(self.session.params, self.name).to_csv().encode())
+        except InputError as error:
+            self.session.failed.emit(str(error))
+
+    def show_params(self, params: Any) -> None:
+        super().show_params(params)
+        self._name.setText(self.parameter.label)
+        self.main.setText("Save…")
 
 
 class ColumnsControl(Control):
@@ -68,11 +99,6 @@ class ColumnsControl(Control):
                     menu.addItem("(no more)", None)
                 for name in table.columns:
                     menu.addItem(name, name)
-        try:
-            chosen = table.find_all(
-                getattr(params, self.name) or table.first_columns(len(self.menus))
-            )
-        except InputError:  # solving will say what is wrong
-            chosen = ()
+        chosen = table.chosen(getattr(params, self.name), len(self.menus))
         for index, menu in enumerate(self.menus):
             menu.setCurrentIndex(menu.findData(chosen[index]) if index < len(chosen) else 0)

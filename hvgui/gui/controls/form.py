@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.controls.data import ColumnsControl, DataControl
+from hvgui.gui.controls.data import AnswersControl, ColumnsControl, DataControl
 from hvgui.gui.controls.values import (
     ChoiceControl,
     Control,
@@ -29,6 +29,8 @@ _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
     kinds.Numbers: NumbersControl,
     kinds.TableData: DataControl,
     kinds.PhotographData: DataControl,
+    kinds.HeightsData: DataControl,
+    kinds.Answers: AnswersControl,
     kinds.Columns: ColumnsControl,
 }
 
@@ -39,6 +41,8 @@ def control_for(name: str, session: Session) -> Control:
 
 class Form(QWidget):
     open_requested = Signal()
+    preview_requested = Signal()
+    trials_requested = Signal()
 
     def __init__(self, session: Session, appearance: Appearance) -> None:
         super().__init__()
@@ -55,6 +59,7 @@ class Form(QWidget):
             control.setParent(self)
             if isinstance(control, DataControl):
                 control.open_requested.connect(self.open_requested)
+                control.preview_requested.connect(self.preview_requested)
         self._action_row = QWidget(self)
         row = QHBoxLayout(self._action_row)
         row.setContentsMargins(0, 0, 0, 0)
@@ -62,6 +67,9 @@ class Form(QWidget):
         for button, action in zip(self.buttons, session.panel.actions, strict=True):
             button.clicked.connect(partial(self._act, action))
             row.addWidget(button)
+        self.observe = QPushButton("Be the observer…", self)
+        self.observe.setToolTip("Let the class answer a short block of flashed trials")
+        self.observe.clicked.connect(self.trials_requested)
         self.more = IconButton("closed", "More controls", appearance)
         self.more.setText("More")
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -94,6 +102,7 @@ class Form(QWidget):
         order: list[QWidget] = [
             *main,
             *[self._action_row] * any(offered),
+            *[self.observe] * bool(self._session.panel.experiment),
             *[self.more] * bool(rest),
         ]
         self._arrange([*order, *rest] if self._expanded else order)
@@ -102,7 +111,7 @@ class Form(QWidget):
         if order == self._order:
             return
         self._order = order
-        for widget in (*self.controls.values(), self._action_row, self.more):
+        for widget in (*self.controls.values(), self._action_row, self.observe, self.more):
             self._column.removeWidget(widget)
             if widget not in order:
                 widget.hide()
@@ -113,9 +122,9 @@ class Form(QWidget):
             stops += (
                 widget.inputs
                 if isinstance(widget, Control)
-                else [widget]
-                if widget is self.more
                 else self.buttons
+                if widget is self._action_row
+                else [widget]
             )
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)

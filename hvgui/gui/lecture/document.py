@@ -10,13 +10,18 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from hvgui.base.errors import InputError
 from hvgui.base.files import resource
 from hvgui.base.numerals import counted
+from hvgui.gui.child import in_child
 from hvgui.gui.choosers import choose_new
+from hvgui.gui.compute import explain
 from hvgui.gui.lecture.workspace import Workspace
+from hvgui.gui.worker import Done, Report
 from hvgui.lecture import BadScene, Lecture, Scene, files
 
 INTRODUCTION = resource("lectures", "hidden-variables.hvgui")
 _MOST_RECENT = 8
 Then = Callable[[], object]
+
+_SMALL_BYTES = 2 * 10**6
 
 
 class Document(QObject):
@@ -56,6 +61,27 @@ class Document(QObject):
         self.once_safe(lambda: self._begin((), None))
 
     def open(self, path: Path) -> None:
+        """A large file holds large tables, so a child process reads it."""
+
+        def receive(report: Report) -> None:
+            if isinstance(report, Done):
+                self.take(report.result, path)
+            elif isinstance(report, Exception):
+                self.failed.emit(explain(report))
+            else:
+                self.succeeded.emit(f"{report.label}…")
+
+        compute = self._workspace.session.compute
+        compute.cancel("lecture")
+        if (
+            path.suffix.lower() == files.ENDING
+            and path.is_file()
+            and path.stat().st_size > _SMALL_BYTES
+        ):
+            compute.submit(
+                "lecture", in_child(f"Opening {path.name}", files.open_lecture, path), receive
+            )
+            return
         try:
             self.take(files.open_lecture(path, self._workspace.assets), path)
         except InputError as error:

@@ -14,6 +14,7 @@ from hvgui.gui.lecture.slide import Slide, strip_shape
 from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.live_figure import live_canvas
 from hvgui.gui.projection import Composer, Shown
+from hvgui.gui.trials import TrialRunner
 from hvgui.gui.worker import Done, Report
 from hvgui.lecture import Scene
 
@@ -23,6 +24,7 @@ KEYS = {
     "H": "reveal what is hidden, or hide the headline",
     "P": "pin or unpin",
     "R": "back to the scene as saved",
+    "T": "let the class answer trials, where the panel has them",
     "B or .": "blank the screen",
     "?": "this list",
     "Esc": "leave, keeping everything",
@@ -130,6 +132,10 @@ class Presenter(QWidget):
         cover.setVisible(cover.isHidden())
         cover.raise_()
 
+    def _run_trials(self) -> None:
+        if self._workspace.session.panel.experiment:
+            TrialRunner(self._workspace.session, self._appearance, self)
+
     def _walk(self, steps: int) -> None:
         """On a blank screen the clicker only brings the picture back."""
         if self.shade.isHidden():
@@ -148,6 +154,7 @@ class Presenter(QWidget):
             key.Key_H: workspace.session.toggle_reveal,
             key.Key_P: workspace.session.toggle_pin,
             key.Key_R: workspace.back_to_saved,
+            key.Key_T: self._run_trials,
             key.Key_Question: partial(self._toggle, self.key_list),
         }
         if not typing:

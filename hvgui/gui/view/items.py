@@ -70,6 +70,9 @@ class ShapeItem(QGraphicsItem):
         raise NotImplementedError
 
     def _cover(self, rect: QRectF) -> None:
+        # Qt forgets where an item was if any paint, such as a progress bar's, comes before its own.
+        if not self._rect.isEmpty():
+            self.scene().update(self.sceneBoundingRect())
         self.prepareGeometryChange()
         self._rect = rect
 

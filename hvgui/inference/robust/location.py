@@ -69,16 +69,16 @@ def _best_window(x: Floats, sigma: float, loss: Truncated) -> float:
     first, last = np.searchsorted(z, centres - reach), np.searchsorted(z, centres + reach)
     sums, squares, count = np.r_[0, z.cumsum()], np.r_[0, (z**2).cumsum()], last - first
     scatter = squares[last] - squares[first] - (sums[last] - sums[first]) ** 2 / count.clip(1)
-    best = np.argmin(scatter / 2 - loss.lam * count)
+    best = np.round(scatter / 2 - loss.lam * count, 9).argmin()
     return float(x[first[best] : last[best]].mean())
 
 
 def estimate(loss: Loss, x: Floats, sigma: float, groups: Groups | None = None) -> float:
-    """The global minimum. Where Huber's is an interval, its middle.
+    """The global minimum. Where Huber's is an interval, its middle; of equal ones, the lowest.
 
     The valleys are found on the `grouped` points, and the deepest are descended on all of them.
     """
-    if isinstance(loss, Gaussian):
+    if isinstance(loss, Gaussian) or np.ptp(x) < 1e-5 * sigma:  # where every loss is quadratic
         return float(x.mean())
     if isinstance(loss, Huber):
         return _descend(loss, x, sigma, float(np.median(x)))
@@ -94,7 +94,7 @@ def estimate(loss: Loss, x: Floats, sigma: float, groups: Groups | None = None) 
     # A valley far shallower than the best cannot win, and descending it costs as much.
     rivals = deepest[energies[deepest] <= energies[deepest[0]] + 0.2 * len(x)]
     bottoms = [_descend(loss, x, sigma, start) for start in grid[rivals].tolist()]
-    return min(bottoms, key=lambda s: loss.energy((x - s) / sigma).sum())
+    return min(bottoms, key=lambda s: (round(loss.energy((x - s) / sigma).sum(), 9), s))
 
 
 def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats) -> Floats:
@@ -104,9 +104,16 @@ def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats)
     if isinstance(loss, Truncated):  # its valleys are many, and narrow
         grid = np.r_[grid, np.linspace(rest.x[0], rest.x[-1], 100)]
     added = loss.energy((positions[:, None] - grid) / sigma)
-    s = grid[np.argmin(total_energy(loss, rest, sigma, grid) + added, axis=1)]
-    for _ in range(1 if isinstance(loss, Gaussian) else 12):  # reweighted means never go uphill
-        weights = counts * loss.weight((x - s[:, None]) / sigma)
-        s = s + (weights * (x - s[:, None])).sum(axis=1) / weights.sum(axis=1).clip(1e-300)
-    estimates: Floats = s
-    return estimates
+    energies = total_energy(loss, rest, sigma, grid) + added
+    # The best place on each side of the middle is refined, so that a near tie is decided truly.
+    below = grid <= ((positions + rest.x @ rest.counts / rest.counts.sum()) / 2)[:, None]
+    s = grid[[np.where(side, energies, np.inf).argmin(axis=1) for side in (below, ~below)]]
+    if isinstance(loss, Huber) and counts.max() == 1:
+        s[0] = np.median(x, axis=1)  # which stays put if the minimum is an interval
+    rounds = 1 if isinstance(loss, Gaussian) else max(12, 100 // len(counts))
+    for _ in range(rounds):  # reweighted means never go uphill
+        weights = counts * loss.weight((x - s[..., None]) / sigma)
+        s = s + (weights * (x - s[..., None])).sum(axis=-1) / weights.sum(axis=-1).clip(1e-300)
+    lower, upper = loss.energy((x - s[..., None]) / sigma) @ counts
+    value: Floats = np.where(upper < lower - 1e-3, s[1], s[0])
+    return value

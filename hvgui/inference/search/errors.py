@@ -41,6 +41,22 @@ def sum_rule_yes_no(items: ContinuousItems, n: Ints) -> Floats:
     return errors.clip(0, 0.5)
 
 
+def sum_rule_rates(items: ContinuousItems, n: Ints, criterion: float = 0) -> tuple[Floats, Floats]:
+    """The hit and false-alarm rates of saying "present" when ln Λ exceeds the criterion.
+
+    A miss has the probability E[ΣL/n; ΣL ≤ limit] with no target, because dF_A = L dF_B.
+    """
+    rates = []
+    for size in n:
+        limit = float(size * np.exp(criterion))
+        cell = limit / (_CELLS - 1.5)  # the survival of a cell is that at its middle
+        survival = _sum_survival(items, cell * _CELLS, size[None])[0, :-1]
+        below = cell * (survival.sum() - survival[-1] / 2) - limit * survival[-1]
+        rates.append((1 - below / size, survival[-1]))
+    hits, false_alarms = np.clip(rates, 0, 1).T
+    return hits, false_alarms
+
+
 def sum_rule_2afc(items: ContinuousItems, n: Ints) -> Floats:
     """The error of choosing, of two displays, the one with the larger ΣL: ∫ Pr(ΣL > s)² ds / 2n."""
     integral = np.zeros(len(n))

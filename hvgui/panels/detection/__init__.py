@@ -3,6 +3,7 @@
 from hvgui.model import Action, Panel, Preset
 from hvgui.panels.detection.draw import draw
 from hvgui.panels.detection.params import Params, one_trial
+from hvgui.panels.detection.people import EXPERIMENT, adopt
 from hvgui.panels.detection.solve import Result, new_trial, solve
 
 PANEL = Panel(
@@ -13,6 +14,8 @@ PANEL = Panel(
     result=Result,
     solve=solve,
     draw=draw,
+    adopt=adopt,
+    experiment=EXPERIMENT,
     actions=(Action("New trial", new_trial, when=one_trial),),
     presets=(
         Preset("zone", "Something, but nothing in particular"),

@@ -24,8 +24,10 @@ from hvgui.figure import (
 from hvgui.inference import detection
 from hvgui.panels.detection.line import draw_line
 from hvgui.panels.detection.params import AMPLITUDES, Params
+from hvgui.panels.detection.people import tallies_of
 from hvgui.panels.detection.plane import CLOUD, plane_plot
 from hvgui.panels.detection.solve import Result, Trial, both_rates, growth, is_faint
+from hvgui.panels.observers import LOOKS, observed
 
 _NO_SIGNAL = "With no amplitude, signal and noise look the same: only the prior is left to decide."
 _TASKS = (
@@ -116,7 +118,9 @@ def _trial_headline(trial: Trial) -> str:
 
 
 def _growth(params: Params, result: Result) -> Plot:
-    highest = AMPLITUDES[1] if params.amplitude <= AMPLITUDES[1] else math.ceil(params.amplitude)
+    tallies = tallies_of(params)
+    furthest = max([params.amplitude, *(1.04 * counts.levels[-1] for counts in tallies.values())])
+    highest = max(AMPLITUDES[1], math.ceil(4 * furthest) / 4)
     per_unit = detection.d_prime(1, params.sigma, params.pixels)
     strengths, curves = growth(params.phases, params.prior, highest * per_unit)
     marks: list[Mark] = [Rule("now", x=params.amplitude, role=Role.MUTED, weight="thin")]
@@ -126,6 +130,17 @@ def _growth(params: Params, result: Result) -> Plot:
             Curve(key, strengths / per_unit, curve, role=role, weight="bold", label=name),
             Points(f"{key}-now", params.amplitude, here, role=role),
         ]
+    for name, counts in tallies.items():
+        role, symbol = LOOKS[name]
+        marks += observed(
+            name.removeprefix("the "),
+            counts.levels,
+            counts.correct,
+            counts.total,
+            role,
+            symbol,
+            name,
+        )
     marks.append(
         Handle(
             "amplitude",
@@ -152,9 +167,44 @@ def _rates_headline(params: Params, result: Result) -> str:
     )
 
 
+def _against_people(params: Params, result: Result) -> Figure:
+    tallies, parts = tallies_of(params), []
+    for name, counts in tallies.items():
+        strengths = (
+            detection.d_prime(level, params.sigma, params.pixels) for level in counts.levels
+        )
+        ideal = [both_rates(d, params.phases, 0.5)[0].correct() for d in strengths]
+        theirs = tint(LOOKS[name][0], f"{name} is {percent(counts.share_correct, 0)} correct")
+        best = tint(
+            Role.EXACT, f"the ideal observer {percent(np.average(ideal, weights=counts.total), 0)}"
+        )
+        parts.append(f"{theirs}, and {best}")
+    trials = sum(counts.total.sum() for counts in tallies.values())
+    warnings = tuple(warning for counts in tallies.values() for warning in counts.warnings)
+    note = " ".join(
+        [
+            f"Markers pool {trials:,.0f} trials, with 95% intervals. The curves follow the "
+            "present settings.",
+            *warnings,
+        ]
+    )
+    plots = [plane_plot(params, result), _growth(params, result)]
+    return Figure(
+        f"At these amplitudes {'; '.join(parts)}.",
+        plots,
+        ("plane growth",),
+        (1, 1.3),
+        (),
+        note,
+        warnings,
+    )
+
+
 def draw(params: Params, result: Result) -> Figure:
     if params.view == "line":
         return draw_line(params, result)
+    if params.view == "rates" and tallies_of(params):
+        return _against_people(params, result)
     plane, trial = plane_plot(params, result), result.trial
     if trial is None:
         headline, plots = _rates_headline(params, result), [plane, _growth(params, result)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hvgui.data import Table
 from hvgui.model import declare
 
 AMPLITUDES = (0.0, 1.5)
@@ -92,6 +93,12 @@ class Params:
     noise_cos: float = _noise("Noise along $u_1$", "cosine")
     noise_sin: float = _noise("Noise along $u_2$", "negative-sine")
     seed: int = declare.seed(when=lambda p: p.view == "rates" or (one_trial(p) and p.noisy))
+    data: Table | None = declare.table(
+        "Real observers: amplitude, present_trials, hits, absent_trials and false_alarms.",
+        when=lambda p: p.view == "rates",
+        main=True,
+    )
+    answers: Table | None = declare.answers("The class's own trials, in the same form.")
     signal_sd: float = declare.number(
         1.5,
         (0.1, 2),

@@ -9,6 +9,7 @@ from hvgui.inference.em import spread_means
 from hvgui.model import Gesture, move_handle, nearest_values, with_values
 from hvgui.panels.em.params import Params, is_pair
 from hvgui.panels.em.problem import problem_of
+from hvgui.panels.sample import drawn_points
 
 
 def adopt(params: Params, table: Table) -> Params:
@@ -48,7 +49,7 @@ def edit(params: Params, gesture: Gesture) -> Params:
         means[int(gesture.mark.removeprefix("start-"))] = sample.tidy(gesture.position)
         return with_values(params, start_means=means)
     # What was suited to the old points is kept, so that only the edit changes the fit.
-    table = sample.edited(gesture)
+    table = sample.edited(gesture, drawn_points(sample))
     return replace(
         params, data=table, columns=sample.columns, start_means=problem.means, units=problem.units
     )

@@ -30,7 +30,7 @@ from hvgui.figure.marks import Side
 from hvgui.inference import em
 from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.sample import Sample
+from hvgui.panels.sample import Sample, histogram
 
 _HISTOGRAM_FROM = 40
 _POINT_HINT = "Drag to move this point; right-click to delete it"
@@ -79,14 +79,6 @@ def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
     ]
 
 
-@cached
-def _histogram(sample: Sample) -> tuple[Floats, Floats]:
-    heights, edges = np.histogram(
-        sample.x, min(2 * round(math.sqrt(len(sample.x))), 40), density=True
-    )
-    return (edges[1:] + edges[:-1]) / 2, heights
-
-
 def _grid(axis: Axis, mixture: em.Mixture) -> Floats:
     """Even samples, with more at any component too narrow for them."""
     even, spacing = np.linspace(axis.low, axis.high, 150, retstep=True)
@@ -103,7 +95,7 @@ def line_plot(params: Params, moment: Moment) -> Plot:
     top = 1.35 * float((trace.weights / sds)[[0, -1]].max()) / math.sqrt(2 * math.pi)
     marks: list[Mark] = []
     if len(sample.x) >= _HISTOGRAM_FROM:
-        centres, heights = _histogram(sample)
+        centres, heights = histogram(sample)
         marks.append(
             Bars(
                 "histogram",

@@ -2,7 +2,7 @@
 
 import math
 
-from hvgui.model import Gesture, Panel, Preset, move_handle, nearest_values
+from hvgui.model import Gesture, Panel, Preset, move_handle, nearest_values, with_values
 from hvgui.panels.gbr.draw import draw
 from hvgui.panels.gbr.params import Params
 from hvgui.panels.gbr.solve import Result, solve
@@ -26,6 +26,7 @@ PANEL = Panel(
     solve=solve,
     draw=draw,
     edit=edit,
+    adopt=lambda params, heights: with_values(params, data=heights),
     presets=(
         Preset("same-image", "Two faces, one image"),
         Preset("why", "Why: nudge both lights", {"view": "nudge"}),

@@ -8,7 +8,7 @@ from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
 from hvgui.inference import gbr
 from hvgui.inference.shading import light_vectors, render, unit_normals
-from hvgui.panels.gbr.shapes import shape
+from hvgui.panels.gbr.shapes import Shape, shape
 
 SIZE = 160
 
@@ -17,7 +17,7 @@ SIZE = 160
 class Staging:
     """The original object under its lights."""
 
-    shape: str
+    shape: Shape
     slant: float
     azimuth: float
     lights: int
@@ -64,11 +64,11 @@ def twin(staging: Staging, lam: float, mu: float, nu: float, scale: float) -> Li
 
 
 @cached
-def _albedo_ratio(shape_name: str, lam: float, mu: float, nu: float) -> float:
+def _albedo_ratio(shape_name: Shape, lam: float, mu: float, nu: float) -> float:
     return gbr.mean_albedo_ratio(original(Staging(shape_name, 0, 0, 1, "none")).b, lam, mu, nu)
 
 
-def scale_of(convention: str, shape_name: str, lam: float, mu: float, nu: float) -> float:
+def scale_of(convention: str, shape_name: Shape, lam: float, mu: float, nu: float) -> float:
     """The scale c of G that holds the convention's quantity fixed."""
     if convention == "mean-albedo":
         return 1 / _albedo_ratio(shape_name, lam, mu, nu)

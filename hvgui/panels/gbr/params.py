@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from hvgui.base.cache import cached
+from hvgui.data import Table
 from hvgui.model import declare
 
 LAMBDAS = (0.1, 4.0)
@@ -12,6 +16,11 @@ CONVENTIONS = {
     "sideways-light": "Sideways part of the light",
     "mean-albedo": "Mean albedo",
 }
+
+
+@cached
+def _is_terraced(heights: Table) -> bool:
+    return len(np.unique(heights.values)) <= 256
 
 
 def _evidence(params: "Params") -> bool:
@@ -74,7 +83,29 @@ class Params:
         {"face": "Face", "bumps": "Two bumps", "dome": "Dome", "ripples": "Ripples"},
         "Shape",
         "The original object.",
+        when=lambda p: p.data is None,
         main=_pictures,
+    )
+    data: Table | None = declare.heights(
+        "Your own object: a picture whose brightness is height, an array, or a grid of numbers.",
+        main=_pictures,
+        resets=("smoothing",),
+    )
+    relief: float = declare.number(
+        0.3,
+        (0.02, 1),
+        "Relief",
+        "Your object's range of heights, as a share of its longer side.",
+        "log",
+        when=lambda p: p.data is not None,
+        main=_pictures,
+    )
+    smoothing: float | None = declare.suited(
+        lambda p: float(p.data is not None and _is_terraced(p.data)),
+        (0, 5),
+        "Smoothing",
+        "In cells of your map. Unset, 1 if its heights take at most 256 values, and otherwise 0.",
+        when=lambda p: p.data is not None,
     )
     shadows: str = declare.choice(
         {"none": "None", "attached": "Attached", "cast": "Attached and cast"},

@@ -1,8 +1,11 @@
-"""The objects, as formulas for height and albedo over [−1, 1]²."""
+"""The objects' heights and albedo over [−1, 1]²: our formulas, or the user's height map."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from hvgui.base.arrays import Floats
+from hvgui.data import Table
 
 
 def _blob(
@@ -77,8 +80,36 @@ def _face(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return heights, np.prod([1 - stain for stain in stains], axis=0)
 
 
-def shape(name: str, size: int) -> tuple[Floats, Floats]:
+@dataclass(frozen=True)
+class HeightMap:
+    """The user's heights, from 0 to 1. Relief is a share of the width; smoothing is in cells."""
+
+    table: Table
+    relief: float
+    smoothing: float
+
+    def sampled(self, size: int) -> tuple[Floats, Floats]:
+        """Its longer side fills the square, and it keeps its proportions on a dark backdrop."""
+        from PIL import Image
+        from scipy.ndimage import gaussian_filter
+
+        levels = gaussian_filter(self.table.values[::-1], self.smoothing, mode="nearest")
+        rows, columns = (max(round(size * side / max(levels.shape)), 1) for side in levels.shape)
+        small = Image.fromarray(levels.astype(np.float32)).resize(
+            (columns, rows), Image.Resampling.BICUBIC
+        )
+        margins = [((size - side) // 2, (size - side + 1) // 2) for side in (rows, columns)]
+        heights = np.pad(2 * self.relief * np.asarray(small, float), margins)
+        return heights, np.pad(np.ones((rows, columns)), margins, constant_values=0.65)
+
+
+Shape = str | HeightMap
+
+
+def shape(name: Shape, size: int) -> tuple[Floats, Floats]:
     """Heights and albedo, each (size, size)."""
+    if isinstance(name, HeightMap):
+        return name.sampled(size)
     x, y = np.meshgrid(np.linspace(-1, 1, size), np.linspace(-1, 1, size))
     if name == "face":
         return _face(x, y)

@@ -9,12 +9,14 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached, cached_work
+from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.inference import gbr
 from hvgui.inference.numerics import refine_maxima
-from hvgui.model import readout
+from hvgui.model import readout, resolved
 from hvgui.panels.gbr.objects import SIZE, LitObject, Staging, light_fits, original, scale_of, twin
 from hvgui.panels.gbr.params import LAMBDAS, Params
+from hvgui.panels.gbr.shapes import HeightMap, Shape
 
 CHECK_SIZE, CHECK_DRAWS = 24, 6000
 _CHECK_LAMBDAS = (0.5, 2.0, 0.25, 3.5, 0.15, 0.7, 1.4)
@@ -157,7 +159,15 @@ def _checked(result: Result, seed: int) -> Work[Result]:
 
 
 def solve(params: Params) -> Result | Work[Result]:
-    staging = Staging(params.shape, params.slant, params.azimuth, params.lights, params.shadows)
+    shape: Shape = params.shape
+    if params.data:
+        shape = HeightMap(params.data, params.relief, resolved(params, "smoothing"))
+    staging = Staging(shape, params.slant, params.azimuth, params.lights, params.shadows)
+    if params.data and any(np.linalg.cond(fit.factor) > 1e5 for fit in light_fits(staging)):
+        raise InputError(
+            f"The lit part of {params.data.name} is a plane or a cylinder, which leaves the light "
+            "undecided. Try a shape that curves both ways."
+        )
     family = Family(
         staging, params.mu, params.nu, params.convention, params.sigma, params.light_spread
     )

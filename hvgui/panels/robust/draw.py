@@ -28,7 +28,9 @@ def _caveats(fit: Fit) -> tuple[list[str], tuple[str, ...]]:
     if not points.table.built_in and fit.params.sigma is None:
         notes.append(f"$σ$ = {significant(fit.sigma, 4)} comes from the data's deviations.")
     if len(fit.x) < len(points.x):
-        notes.append(f"All {len(points.x):,} points are fitted; {len(fit.x):,} are drawn.")
+        notes.append(
+            f"All {len(points.x):,} points are fitted; {len(fit.x):,} are drawn, with the extremes."
+        )
     if len(groups_of(points).x) == MOST_GROUPS:
         notes.append(f"Curves of energy and pull use {MOST_GROUPS} groups of them.")
     skipped = f"Skipped {counted(points.skipped, 'row')} with a blank in {points.columns[0]}."

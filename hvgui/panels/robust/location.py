@@ -7,6 +7,7 @@ from hvgui.base.cache import cached
 from hvgui.figure import (
     Axis,
     Band,
+    Bars,
     Curve,
     Handle,
     Mark,
@@ -22,8 +23,9 @@ from hvgui.inference.robust.losses import Labelled, Loss
 from hvgui.panels.robust.models import INLIER, OUTLIER
 from hvgui.panels.robust.points import CLICK_HINT, Fit, farthest, without_farthest
 from hvgui.panels.robust.solve import groups_of
-from hvgui.panels.sample import Sample
+from hvgui.panels.sample import Sample, histogram
 
+_MANY = 20  # points, which then get a histogram
 _RUG = 0.2  # of the densities' height
 
 
@@ -45,9 +47,9 @@ def _densities(fit: Fit, key: str) -> tuple[list[Mark], float]:
     return marks, max(float(whole.max()) / area, 1e-100)
 
 
-def _rug(x: Floats, axis: Axis) -> Floats:
+def _rug(x: Floats) -> Floats:
     """From 0 to 1: points that would hide one another take different rows."""
-    if len(x) < 20:
+    if len(x) < _MANY:
         return np.full(len(x), 0.5)
     return np.argsort(np.argsort(x, kind="stable")) * 0.618 % 1
 
@@ -55,6 +57,20 @@ def _rug(x: Floats, axis: Axis) -> Floats:
 def density_plot(fit: Fit) -> Plot:
     key = fit.params.loss
     marks, tallest = _densities(fit, key)
+    if len(fit.x) >= _MANY:
+        centres, heights = histogram(fit.points)
+        marks.insert(
+            0,
+            Bars(
+                "histogram",
+                centres,
+                heights,
+                0.94 * (centres[1] - centres[0]),
+                0.3,
+                role=Role.MUTED,
+            ),
+        )
+        tallest = max(tallest, heights.max())
     top = round_limits(0, 1.25 * tallest, 5)[1]
     for shown in dict.fromkeys((key, "gaussian")):
         at, role = fit.estimates[shown], fit.models[shown].role
@@ -66,7 +82,7 @@ def density_plot(fit: Fit) -> Plot:
                 f"{shown}-value", at, 0.93 * top, words, "left" if leftmost else "right", role=role
             ),
         ]
-    marks.append(fit.markers(-_RUG * top * (0.25 + 0.5 * _rug(fit.x, fit.axis)), key))
+    marks.append(fit.markers(-_RUG * top * (0.25 + 0.5 * _rug(fit.x)), key))
     y = Axis("density", -_RUG * top, top, lowest_tick=0)
     return Plot(
         "densities", "The points, and the fitted model", fit.axis, y, marks, click_hint=CLICK_HINT

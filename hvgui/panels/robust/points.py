@@ -9,7 +9,7 @@ import numpy as np
 from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
 from hvgui.base.errors import InputError
-from hvgui.base.numerals import fixed, significant
+from hvgui.base.numerals import signed, significant
 from hvgui.data import Table
 from hvgui.figure import Axis, Mark, Points, literal, round_limits
 from hvgui.inference.robust.location import Groups, grouped
@@ -20,6 +20,7 @@ from hvgui.panels.robust.params import Params, has_points, sample
 from hvgui.panels.sample import Sample, drawn_points
 
 CLICK_HINT = "Click to add a point"
+_EXTREMES = 10  # always drawn, since outliers are the subject
 _NEAR_REACH, _FAR_REACH = 6.0, 14.0  # of an example's axis
 
 
@@ -34,11 +35,16 @@ def edit(params: Params, gesture: Gesture) -> Params:
     if gesture.kind == "delete" and len(points.x) <= 2:
         raise InputError("Two points are the fewest that can be fitted.")
     if gesture.mark == "outlier":
-        element = int(np.searchsorted(drawn_points(points), farthest(points)))
+        element = int(np.searchsorted(drawn_points(points, _EXTREMES), farthest(points)))
         gesture = replace(gesture, element=element)
     # The spread that suited the old points is kept, so that only the edit changes the fit.
     sigma = params.sigma if points.table.built_in else resolved(params, "sigma")
-    return replace(params, data=points.edited(gesture), columns=points.columns, sigma=sigma)
+    return replace(
+        params,
+        data=points.edited(gesture, drawn_points(points, _EXTREMES)),
+        columns=points.columns,
+        sigma=sigma,
+    )
 
 
 @cached
@@ -85,7 +91,7 @@ class Fit:
     @cached_property
     def x(self) -> Floats:
         """Of the drawn points."""
-        value: Floats = self.points.x[drawn_points(self.points), 0]
+        value: Floats = self.points.x[drawn_points(self.points, _EXTREMES), 0]
         return value
 
     @property
@@ -111,7 +117,11 @@ class Fit:
     def number(self, value: float) -> str:
         """To about a hundredth of the data's spread."""
         places = 2 - math.floor(math.log10(min(self.points.spread[0], 5 * self.sigma)))
-        return fixed(value, max(places, 0)) if places <= 6 else significant(value, 4)
+        if places <= 6 and abs(value) < 1e15:
+            return signed(f"{value:.{max(places, 0)}f}")
+        return significant(
+            value, min(max(places + 1 + math.floor(math.log10(abs(value) or 1)), 3), 15)
+        )
 
     def markers(self, y: Floats | float, key: str) -> Mark:
         """The draggable points, coloured by how far a loss trusts them."""

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from hvgui.model import Action, Gesture, Panel, Preset, move_handle, nearest_values, with_values
 from hvgui.panels.search.draw import draw
+from hvgui.panels.search.experiment import EXPERIMENT
 from hvgui.panels.search.features import HALF_HEIGHT_SDS
-from hvgui.panels.search.params import Params
+from hvgui.panels.search.params import SHIFTED, Params
+from hvgui.panels.search.people import adopt
 from hvgui.panels.search.solve import Result, solve
 
 
@@ -35,8 +37,6 @@ def _swap(params: Params) -> Params:
     )
 
 
-_SHIFTED = {"target_mean": 2, "target_sd": 1, "both_ways": False}
-
 PANEL = Panel(
     id="search",
     title="Visual search",
@@ -46,36 +46,36 @@ PANEL = Panel(
     solve=solve,
     draw=draw,
     edit=edit,
+    adopt=adopt,
+    experiment=EXPERIMENT,
     actions=(
         Action("New display", _new_display),
         Action("Swap roles", _swap, when=lambda params: params.one_feature),
     ),
     presets=(
         Preset("asymmetry", "Search is asymmetric"),
-        Preset("set-size", "Errors grow with set size", _SHIFTED),
-        Preset("2afc", "Which of two displays?", _SHIFTED | {"task": "2afc"}),
-        Preset("localise", "Where is the target?", _SHIFTED | {"task": "localise"}),
-        Preset(
-            "detect-localise", "Is it there, and where?", _SHIFTED | {"task": "detect-localise"}
-        ),
-        Preset("all-tasks", "The four tasks together", _SHIFTED | {"task": "all"}),
-        Preset("sum-against-max", "Sum rule against max rule", _SHIFTED | {"max_rule": "best"}),
+        Preset("set-size", "Errors grow with set size", SHIFTED),
+        Preset("2afc", "Which of two displays?", SHIFTED | {"task": "2afc"}),
+        Preset("localise", "Where is the target?", SHIFTED | {"task": "localise"}),
+        Preset("detect-localise", "Is it there, and where?", SHIFTED | {"task": "detect-localise"}),
+        Preset("all-tasks", "The four tasks together", SHIFTED | {"task": "all"}),
+        Preset("sum-against-max", "Sum rule against max rule", SHIFTED | {"max_rule": "best"}),
         Preset(
             "widest-gap",
             "Where summing gains most",
             {"target_sd": 1, "distractor_sd": 3, "both_ways": False, "max_rule": "best"},
         ),
         Preset("symbols", "Two symbols", {"stimulus": "symbols"}),
-        Preset("outliers", "Several outliers", _SHIFTED | {"outliers": "exactly", "set_size": 16}),
+        Preset("outliers", "Several outliers", SHIFTED | {"outliers": "exactly", "set_size": 16}),
         Preset(
             "redundant",
             "Two redundant features",
-            _SHIFTED | {"stimulus": "redundant", "task": "localise", "seed": 5},
+            SHIFTED | {"stimulus": "redundant", "task": "localise", "seed": 5},
         ),
         Preset(
             "conjunction",
             "A conjunction of features",
-            _SHIFTED | {"stimulus": "conjunction", "task": "localise", "seed": 5},
+            SHIFTED | {"stimulus": "conjunction", "task": "localise", "seed": 5},
         ),
         Preset("simulation", "Check by simulation", {"simulate": True}),
     ),

@@ -18,6 +18,7 @@ from hvgui.figure import (
     tint,
 )
 from hvgui.figure.theme import Dash
+from hvgui.panels.search import people
 from hvgui.panels.search.features import features_plot
 from hvgui.panels.search.params import Params
 from hvgui.panels.search.solve import DISTRACTOR, Rates, Result
@@ -149,6 +150,9 @@ def _errors(params: Params, result: Result) -> Plot:
                 role=role,
             ),
         ]
+    if result.people and task == "yes-no":
+        marks += [mark for group in result.people for mark in people.error_marks(group)]
+        top = max(top, *map(people.highest_error, result.people))
     if result.max_rule is not None:
         marks.append(
             Curve(
@@ -210,7 +214,24 @@ def _note(params: Params) -> str:
     return " ".join(notes)
 
 
+def _against_people(params: Params, result: Result) -> Figure:
+    groups = result.people
+    warnings = tuple(warning for group in groups for warning in group.tally.warnings)
+    plots = [_errors(params, result), people.rates_plot(groups)]
+    return Figure(
+        people.headline(groups),
+        plots,
+        ("errors rates",),
+        (1.3, 1),
+        (),
+        people.note(groups),
+        warnings,
+    )
+
+
 def draw(params: Params, result: Result) -> Figure:
+    if result.people and params.plotted_task == "yes-no":
+        return _against_people(params, result)
     search = result.rates[0].search
     plots = [stimulus_plot("display", params, search)]
     if params.shows_reverse:

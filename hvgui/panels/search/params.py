@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from hvgui.data import Table
 from hvgui.model import declare
 
 TASKS = {
@@ -10,6 +11,7 @@ TASKS = {
     "localise": "Where is it?",
     "detect-localise": "Is it there, and where?",
 }
+SHIFTED = {"target_mean": 2, "target_sd": 1, "both_ways": False}
 
 
 def _gaussian(params: "Params") -> bool:
@@ -121,6 +123,11 @@ class Params:
         when=lambda p: p.outliers == "independent",
         main=True,
     )
+    data: Table | None = declare.table(
+        "Real observers: set_size, present_trials, hits, absent_trials and false_alarms.",
+        main=True,
+    )
+    answers: Table | None = declare.answers("The class's own trials, in the same form.")
     present: bool = declare.flag(
         True, "Target in the display", "Whether the display on show holds a target."
     )

@@ -16,6 +16,7 @@ from hvgui.inference.search.items import (
 )
 from hvgui.model import readout
 from hvgui.panels.search.params import TASKS, Params
+from hvgui.panels.search.people import Group, groups_of
 from hvgui.panels.search.rates import AnyItems, exact_errors, max_rule_errors, simulated_errors
 
 TARGET, DISTRACTOR = series(0), series(1)
@@ -56,6 +57,7 @@ class Result:
     sizes: tuple[int, ...]
     rates: tuple[Rates, ...]  # the search that the readouts are about comes first
     max_rule: Floats | None
+    people: tuple[Group, ...] = ()
     error_yes_no: float | None = readout("Error: yes/no", "By the sum rule.")
     error_2afc: float | None = readout("Error: 2AFC", "By the sum rule.")
     error_localise: float | None = readout("Error: localise", "On displays that hold a target.")
@@ -71,6 +73,14 @@ class Result:
     criterion: float | None = readout(
         "Max rule's criterion", "The l above which the max rule says yes."
     )
+    d_prime: float | None = readout(
+        "Fitted $d'$", "Of the table's observers; or else of the class."
+    )
+    fitted_criterion: float | None = readout("Fitted criterion", "On ln Λ. Below 0 leans to yes.")
+    set_sizes: Floats | None = readout("Their set sizes", "Those of the next three readouts.")
+    proportion_correct: Floats | None = readout("Correct", "Pooled over observers.")
+    hit_rates: Floats | None = readout("Hits", "Likewise.")
+    false_alarm_rates: Floats | None = readout("False alarms", "Likewise.")
 
 
 def items_of(params: Params) -> AnyItems:
@@ -147,6 +157,22 @@ def _with_readouts(result: Result, errors: list[float | None]) -> Result:
     )
 
 
+def _with_people(result: Result, people: tuple[Group, ...]) -> Result:
+    if not people:
+        return result
+    first, counts = people[0], people[0].tally
+    return replace(
+        result,
+        people=people,
+        d_prime=first.d_prime,
+        fitted_criterion=first.criterion,
+        set_sizes=counts.levels.astype(int),
+        proportion_correct=counts.correct / counts.total,
+        hit_rates=counts.rates[0],
+        false_alarm_rates=counts.rates[1],
+    )
+
+
 def _simulated(params: Params, result: Result) -> Work[Result]:
     """Add simulated points one by one, the present set size first."""
     several, n = params.outliers != "one", params.set_size
@@ -187,7 +213,7 @@ def solve(params: Params) -> Result | Work[Result]:
         )
         for index, search in enumerate(_searches(params))
     )
-    result = Result(sizes, rates, None)
+    result = _with_people(Result(sizes, rates, None), groups_of(params))
     if params.shows_max_rule:
         errors, criteria = max_rule_errors(items, task, params.max_rule == "best", sizes)
         result = replace(result, max_rule=errors, error_max_rule=errors[at], criterion=criteria[at])

@@ -10,11 +10,12 @@ from hvgui.base.numerals import percent
 from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, tint
 from hvgui.figure.geometry import circles
 from hvgui.inference.search.displays import display
-from hvgui.inference.search.items import SymbolItems
+from hvgui.inference.search.items import Items, SymbolItems
 from hvgui.panels.search.params import Params
 from hvgui.panels.search.solve import TARGET, Search
 
 DEGREES_PER_UNIT = 10
+DISC = 1.12  # the radius that holds a display
 _MOST_ITEMS = 64
 _MOST_LABELLED = 3
 
@@ -55,6 +56,25 @@ def _trial(
     return outliers, features, levels, float(search.placement.log_display_ratio(levels))
 
 
+def bars(items: Items, features: Floats) -> Mark:
+    """The first feature is a bar's tilt, and any second one its length."""
+    x, y, room = _places(len(features))
+    tilt = np.radians(features[:, 0] * (90 if isinstance(items, SymbolItems) else DEGREES_PER_UNIT))
+    length = room * (
+        np.clip(0.5 + 0.12 * features[:, 1], 0.1, 1) if features.shape[1] > 1 else 0.72
+    )
+    dx, dy = length * np.sin(tilt), length * np.cos(tilt)
+    return Segments(
+        "bars", x - dx, y - dy, x + dx, y + dy, weight="heavy" if len(x) <= 16 else "bold"
+    )
+
+
+def rings(outliers: Mask) -> Mark:
+    x, y, room = _places(len(outliers))
+    outline = circles(x[outliers], y[outliers], room, 32)
+    return Curve("truth", *outline, role=Role.MUTED, weight="thin", dash="dashed", label="target")
+
+
 def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool = False) -> Plot:
     """The other interval of a 2AFC trial has fresh noise, and the target if the first has not."""
     n, role = params.set_size, search.role if params.shows_reverse else TARGET
@@ -66,13 +86,6 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
     present = 1.0 if search.task == "localise" else (1 + math.tanh(log_odds / 2)) / 2
     belief = present * search.placement.posterior(levels)
 
-    tilt = np.radians(
-        features[:, 0] * (90 if isinstance(search.items, SymbolItems) else DEGREES_PER_UNIT)
-    )
-    length = room * (
-        np.clip(0.5 + 0.12 * features[:, 1], 0.1, 1) if features.shape[1] > 1 else 0.72
-    )
-    dx, dy = length * np.sin(tilt), length * np.cos(tilt)
     marks: list[Mark] = [
         Region(
             "posterior",
@@ -82,15 +95,8 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
             opacity=0.45,
             label="belief",
         ),
-        Curve(
-            "truth",
-            *circles(x[outliers], y[outliers], room, 32),
-            role=Role.MUTED,
-            weight="thin",
-            dash="dashed",
-            label="target",
-        ),
-        Segments("bars", x - dx, y - dy, x + dx, y + dy, weight="heavy" if n <= 16 else "bold"),
+        rings(outliers),
+        bars(search.items, features),
     ]
     for rank, item in enumerate(np.argsort(-belief, kind="stable")[:_MOST_LABELLED]):
         if belief[item] >= 0.05:
@@ -119,7 +125,7 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
     return Plot(
         key,
         name + verdict,
-        Axis("", -1.12, 1.12),
+        Axis("", -DISC, DISC),
         Axis("", -1.22, 1.04),
         marks,
         axes=False,

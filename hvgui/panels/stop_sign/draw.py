@@ -175,6 +175,11 @@ def _starts_plot(search: Search) -> Plot:
 def _headline(params: Params, result: Result) -> str:
     search, step = result.search, int(result.step)
     error = f"off by {percent(result.corner_error)} of the picture"
+    if len(search.scene.x) < 3:
+        return (
+            f"With {counted(len(search.scene.x), 'point')}, there is no pose to be found. It "
+            "takes three."
+        )
     if step < len(search.poses) - 1:
         blur = f"At blur $σ$ = {fixed(search.sigmas[step], 3)}"
         if np.linalg.svd(search.poses[step, :, :2], compute_uv=False)[-1] < _COLLAPSED:
@@ -183,6 +188,11 @@ def _headline(params: Params, result: Result) -> str:
                 f"{tint(_FIT, 'the fit collapses')}."
             )
         return f"Match softly, then refit. {blur}, {tint(_FIT, f'the corners are {error}')}."
+    if search.verdict == "noisy":
+        return (
+            "EM does as well as a fit begun at the truth, but with such noise "
+            f"{tint(_FIT, f'its corners are {error}')}."
+        )
     if search.verdict == "found":
         how = f"from {result.starts_found} of {counted(params.starts, 'start')}"
         how = how if params.starts > 1 else "from one start" + ", with annealing" * params.anneal

@@ -38,6 +38,8 @@ class Search:
         """A search has failed only if there was a right answer with a better score."""
         if self.errors[self.winner] < FOUND:
             return "found"
+        if abs(self.from_truth - self.scores.max()) < 0.05:
+            return "noisy"
         better = self.from_truth > self.scores.max() + 1e-6 and self.from_truth_error < FOUND
         return "failed" if better else "misled"
 

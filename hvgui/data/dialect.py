@@ -1,0 +1,74 @@
+"""How a file is to be read, and what to ask when it can be read in two ways."""
+
+import codecs
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+
+from hvgui.base.errors import InputError, unknown_name
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
+CHOICES = {
+    "separator": tuple(SEPARATORS),
+    "decimal": ("point", "comma"),
+    "series": ("columns", "rows"),
+}
+_SYMBOLS = {
+    "separator": {symbol: name for name, symbol in SEPARATORS.items()},
+    "decimal": {".": "point", ",": "comma"},
+}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Whatever is empty is worked out from the file."""
+
+    separator: str = ""
+    decimal: str = ""
+    header: str = ""  # the number of the line that names the columns, or "none"
+    encoding: str = ""
+    sheet: str = ""  # of a workbook; or a variable of a MATLAB or npz file
+    series: str = ""  # whether unnamed measurements run down columns or along rows
+
+    @classmethod
+    def checked(cls, options: Mapping[str, object]) -> "Dialect":
+        names, values = [field.name for field in fields(cls)], {}
+        for name, given in options.items():
+            if name not in names:
+                raise unknown_name("reading option", name, names)
+            text = str(given) if name == "sheet" else str(given).lower()
+            values[name] = _SYMBOLS.get(name, {}).get(
+                text, text if name == "sheet" else text.strip()
+            )
+            if values[name] not in ("", *CHOICES.get(name, (values[name],))):
+                raise unknown_name(f"{name} choice", text, CHOICES[name])
+        dialect = cls(**values)
+        if dialect.header not in ("", "none") and not dialect.header.isdecimal():
+            raise InputError(f"header: give a line number or 'none', not {dialect.header!r}.")
+        try:
+            codecs.decode(b"", dialect.encoding or "utf-8"), "".encode(dialect.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise InputError(
+                f"Unknown encoding {dialect.encoding!r}. Try utf-8 or cp1252."
+            ) from None
+        return dialect
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What was made of a file. `remarks` are choices of ours that its owner should know of."""
+
+    dialect: Dialect = Dialect()
+    sheets: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+
+class Ambiguous(InputError):
+    """The file can be read in several ways: `answers` says what each value of `option` means."""
+
+    def __init__(self, question: str, option: str, answers: dict[str, str]) -> None:
+        super().__init__(question, option, answers)
+        self.question, self.option, self.answers = question, option, answers
+
+    def __str__(self) -> str:
+        ways = " or ".join(f"read={{{self.option!r}: {value!r}}}" for value in self.answers)
+        return f"{self.question} Say which with {ways}."

@@ -1,0 +1,53 @@
+"""A height map, from a picture, an array or a grid of numbers. As a table, row 0 is on top."""
+
+from typing import Any
+
+import numpy as np
+
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import counted
+from hvgui.data import pictures
+from hvgui.data.dialect import Dialect, Origin
+from hvgui.data.read import read_cells
+from hvgui.data.source import Source
+from hvgui.data.table import Table
+
+LONGEST_SIDE, _SHORTEST_SIDE = 320, 8
+
+
+def heights_from_array(array: Any, name: str = "the array", origin: Origin | None = None) -> Table:
+    """Colours count by their brightness, and a blank as the lowest height."""
+    from PIL import Image
+
+    values = np.asarray(array)
+    if values.dtype.kind not in "buif":
+        raise InputError(f"The heights in {name} must be real numbers.")
+    if values.shape[2:] in ((3,), (4,)):
+        values = values[..., :3].mean(axis=-1)
+    if values.ndim != 2 or min(values.shape) < _SHORTEST_SIDE:
+        raise InputError(
+            f"{name} has the shape {' × '.join(map(str, values.shape))}. "
+            f"A height map is a grid of at least {_SHORTEST_SIDE} × {_SHORTEST_SIDE} heights."
+        )
+    pictures.check_size(values.shape[1], len(values), name)
+    known = np.isfinite(values)
+    low, high = (float(end(values[known])) if known.any() else 0.0 for end in (np.min, np.max))
+    if not 0 < high - low < np.inf:
+        raise InputError(f"The heights in {name} are all the same, so there is no shape.")
+    # From 0 to 1 first, because single precision would terrace small steps on a high plateau.
+    levels = np.where(known, (values - low) / (high - low), 0).astype(np.float32)
+    small = np.asarray(pictures.reduced(Image.fromarray(levels), LONGEST_SIDE), float).round(6)
+    names = tuple(str(column + 1) for column in range(small.shape[1]))
+    blanks = [f"The lowest height fills {counted(int((~known).sum()), 'blank')} in {name}."] * (
+        not known.all()
+    )
+    return Table(name, names, small, origin=origin or Origin()).remarking(*blanks)
+
+
+def read_heights(source: Source, dialect: Dialect | None = None) -> Table:
+    name = source.name
+    if name.lower().endswith(pictures.PICTURE_ENDINGS):
+        return heights_from_array(pictures.read_levels(source, LONGEST_SIDE), name)
+    table = read_cells(source, dialect or Dialect())
+    grid = table.values[:, table.is_index(table.columns[0]) :]
+    return heights_from_array(grid, name, table.origin)

@@ -1,0 +1,236 @@
+"""What was made of a table: its first rows, and the means to read it otherwise."""
+
+import math
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+)
+
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import counted, signed
+from hvgui.data import Ambiguous, Dialect, Source, Table
+from hvgui.data.dialect import CHOICES, Origin
+from hvgui.data.text import first_lines
+from hvgui.gui.controls.widgets import Menu, plain_label
+from hvgui.gui.session import Session
+from hvgui.model import kinds, with_values
+
+_ROWS, _MOST_COLUMNS = 4, 100
+_ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1253",
+    "cp1254",
+    "shift_jis",
+    "gbk",
+)
+_TITLES = {
+    "sheet": "Sheet",
+    "separator": "Separator",
+    "decimal": "Decimal",
+    "header": "Header line",
+    "encoding": "Encoding",
+    "series": "Series in",
+}
+
+
+def _cell(text: str, enabled: bool = True) -> QTableWidgetItem:
+    item = QTableWidgetItem(text)
+    item.setFlags(Qt.ItemFlag.ItemIsEnabled if enabled else Qt.ItemFlag.NoItemFlags)
+    return item
+
+
+class Preview(QFrame):
+    """It keeps its own table, so that other columns can be tried if the panel refuses some."""
+
+    reread = Signal(object, object)  # a source and a dialect
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._leaving = session, False
+        self._source: Source | None = None
+        self._dialect = Dialect()
+        self._table: Table | None = None
+        self.setObjectName("preview")
+        self.summary, self.done = plain_label(wrap=True), QPushButton("Done")
+        self.answers: list[QPushButton] = []
+        self.grid = QTableWidget()
+        self.grid.setAccessibleName("The table's first rows")
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.grid.horizontalHeader().hide()
+        self.grid.verticalHeader().hide()
+        self.menus = {option: Menu() for option in _TITLES}
+        self._labels = {option: plain_label(title) for option, title in _TITLES.items()}
+        self._top, options = QHBoxLayout(), QHBoxLayout()
+        self._top.addWidget(self.summary, 1)
+        self._top.addWidget(self.done)
+        for option, menu in self.menus.items():
+            menu.setAccessibleName(_TITLES[option])
+            menu.activated.connect(partial(self._choose_from, option))
+            options.addWidget(self._labels[option])
+            options.addWidget(menu, 1)
+        options.addStretch(1)
+        column = QVBoxLayout(self)
+        column.addLayout(self._top)
+        column.addWidget(self.grid)
+        column.addLayout(options)
+        self.done.clicked.connect(self.hide)
+        self.grid.itemChanged.connect(self._ticked)
+        session.jumped.connect(self._note_jump)
+        session.changed.connect(self._follow)
+        self.hide()
+
+    def show_table(self, table: Table, source: Source | None, dialect: Dialect) -> None:
+        self._table, self._source, self._dialect = table, source, dialect
+        words = f"{table.name}: {table.summary} of {counted(len(table.columns), 'number')}."
+        ticking = ["Tick the columns to fit."] * bool(self._most and len(table.columns) > 1)
+        self._begin(" ".join([words, *table.origin.remarks, *ticking]), table.origin)
+        columns: list[list[QTableWidgetItem]] = []
+        for name, values in zip(
+            table.columns[:_MOST_COLUMNS], table.values[:_ROWS].T, strict=False
+        ):
+            texts = ("blank" if math.isnan(value) else signed(f"{value:.10g}") for value in values)
+            columns.append([_cell(name), *(_cell(text, text != "blank") for text in texts)])
+        for name, reason in table.unusable[:_MOST_COLUMNS]:
+            columns.append(
+                [_cell(name, False), _cell(re.split(", such| on line", reason)[0], False)]
+            )
+        self._fill(columns)
+        self._tick_chosen()
+
+    def show_fault(self, error: InputError, source: Source, dialect: Dialect) -> None:
+        """Only where another reading might help."""
+        lines, doubt = (
+            first_lines(source, _ROWS + 1),
+            error if isinstance(error, Ambiguous) else None,
+        )
+        if not lines and not doubt and source != self._source:
+            return
+        sheets = self._table.origin.sheets if self._table and source == self._source else ()
+        self._table, self._source, self._dialect = None, source, dialect
+        self._begin(
+            doubt.question if doubt else f"{source.name} begins like this.",
+            Origin(dialect, sheets),
+            bool(lines),
+        )
+        self._fill([[_cell(line) for line in lines]] * bool(lines))
+        for value, meaning in list(doubt.answers.items())[:6] if doubt else ():
+            self.answers.append(QPushButton(meaning.replace("&", "&&")))
+            self.answers[-1].clicked.connect(
+                partial(self._choose, doubt.option if doubt else "", value)
+            )
+            self._top.insertWidget(self._top.count() - 1, self.answers[-1])
+
+    def show_current(self) -> None:
+        if isinstance(table := self._session.params.data, Table):
+            known = table == self._table
+            self.show_table(table, self._source if known else None, self._dialect)
+
+    def _begin(self, summary: str, origin: Origin, is_text: bool = False) -> None:
+        self.summary.setText(summary)
+        self.summary.setStyleSheet("" if self._table else "font-weight: bold")
+        while self.answers:
+            self.answers[-1].hide()
+            self.answers.pop().deleteLater()
+        offered = CHOICES | {
+            "sheet": origin.sheets,
+            "header": ("none", *map(str, range(1, 21))),
+            "encoding": _ENCODINGS,
+        }
+        for option, menu in self.menus.items():
+            now = getattr(origin.dialect, option)
+            applies = (
+                len(origin.sheets) > 1
+                if option == "sheet"
+                else now or (is_text and option != "series")
+            )
+            menu.clear()
+            for value in dict.fromkeys((now, *offered[option])):
+                menu.addItem(value or "automatic", value)
+            for widget in (menu, self._labels[option]):
+                widget.setVisible(bool(applies and self._source))
+        self.show()
+
+    def _fill(self, columns: list[list[QTableWidgetItem]]) -> None:
+        grid, height = self.grid, self.fontMetrics().height() + 5
+        with QSignalBlocker(grid):
+            grid.clear()
+            grid.setRowCount(_ROWS + 1)
+            grid.setColumnCount(len(columns))
+            for across, items in enumerate(columns):
+                for down, item in enumerate(items):
+                    grid.setItem(down, across, item)
+        grid.verticalHeader().setMinimumSectionSize(height)
+        grid.verticalHeader().setDefaultSectionSize(height)
+        bar = grid.horizontalScrollBar().sizeHint().height()
+        grid.setFixedHeight((_ROWS + 1) * height + bar + 2 * grid.frameWidth())
+        grid.resizeColumnsToContents()
+        grid.setVisible(bool(columns))
+
+    @property
+    def _most(self) -> int:
+        """How many columns the panel lets one choose."""
+        parameter = self._session.panel.parameters.get("columns")
+        return parameter.kind.most if parameter and isinstance(parameter.kind, kinds.Columns) else 0
+
+    def _chosen(self) -> tuple[str, ...]:
+        table, params = self._table, self._session.params
+        if table is None or not self._most or params.data != table:
+            return ()
+        return table.chosen(params.columns, self._most)
+
+    def _tick_chosen(self) -> None:
+        chosen, states = self._chosen(), Qt.CheckState
+        with QSignalBlocker(self.grid):
+            for at, name in enumerate(self._table.columns if self._table and self._most else ()):
+                if item := self.grid.item(0, at) if at < _MOST_COLUMNS else None:
+                    item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+                    item.setCheckState(states.Checked if name in chosen else states.Unchecked)
+        self.grid.resizeColumnsToContents()
+        self.grid.viewport().update()
+
+    def _ticked(self, item: QTableWidgetItem) -> None:
+        """One more than the panel can take pushes out the oldest."""
+        session, table, chosen = self._session, self._table, self._chosen()
+        assert table is not None
+        name = table.columns[item.column()]
+        names = [each for each in chosen if each != name] if name in chosen else [*chosen, name]
+
+        def choose(params: Any) -> Any:
+            taken = params if params.data == table else session.panel.with_data(params, table)
+            return with_values(taken, columns=names[-self._most :])
+
+        if names:
+            session.jump(choose)
+        self._tick_chosen()
+
+    def _choose_from(self, option: str, _index: int) -> None:
+        self._choose(option, self.menus[option].currentData())
+
+    def _choose(self, option: str, value: str, _checked: bool = False) -> None:
+        self.reread.emit(self._source, replace(self._dialect, **{option: value}))
+
+    def _note_jump(self) -> None:
+        self._leaving = True
+
+    def _follow(self) -> None:
+        leaving, self._leaving = self._leaving, False
+        if self.isHidden():
+            return
+        if leaving and (self._table is None or self._session.params.data != self._table):
+            self.hide()
+        elif not self._session.held:
+            self._tick_chosen()

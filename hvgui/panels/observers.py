@@ -1,0 +1,154 @@
+"""Real observers' yes and no answers: their table, and their points on a plot."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.errors import InputError
+from hvgui.base.numerals import counted
+from hvgui.data import Table
+from hvgui.figure import Mark, Points, Role, Segments, series
+from hvgui.figure.theme import Symbol
+from hvgui.inference.proportions import wilson_interval
+
+_COUNTS = ("present_trials", "hits", "absent_trials", "false_alarms")
+_OTHER_NAMES = {
+    "set_size": ("n", "size", "items", "nitems"),
+    "present_trials": ("npresent", "signaltrials", "targettrials"),
+    "absent_trials": ("nabsent", "noisetrials"),
+    "hits": ("hit", "nhits"),
+    "false_alarms": ("falsealarm", "fa", "fas", "nfa"),
+    "misses": ("miss",),
+    "correct_rejections": ("correctrejection", "cr"),
+}
+_MOST_LEVELS = 64
+LOOKS: dict[str, tuple[Role, Symbol]] = {
+    "the table": (Role.TRUTH, "square"),
+    "the class": (series(0), "diamond"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """Pooled over observers. The counts are (2, levels): first with a target, then without."""
+
+    name: str
+    levels: Floats
+    said_yes: Floats
+    trials: Floats
+    skipped: int
+
+    @property
+    def rates(self) -> Floats:
+        """Of hits and false alarms; NaN where there was no such trial."""
+        return self.said_yes / np.where(self.trials > 0, self.trials, np.nan)
+
+    @property
+    def total(self) -> Floats:
+        value: Floats = self.trials.sum(axis=0)
+        return value
+
+    @property
+    def correct(self) -> Floats:
+        value: Floats = self.said_yes[0] + self.trials[1] - self.said_yes[1]
+        return value
+
+    @property
+    def share_correct(self) -> float:
+        return float(self.correct.sum() / self.total.sum())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (f"Skipped {counted(self.skipped, 'row')} with a blank.",) * bool(self.skipped)
+
+
+def _column(table: Table, wanted: str) -> str | None:
+    def bare(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.casefold())
+
+    known = {bare(name): name for name in (*dict(table.unusable), *table.columns)}
+    found = next(
+        (known[name] for name in (bare(wanted), *_OTHER_NAMES.get(wanted, ())) if name in known),
+        None,
+    )
+    return found and table.find(found)
+
+
+def tally(table: Table, level: str) -> Tally:
+    """Misses and correct rejections may stand in for the two numbers of trials."""
+    wanted = (level, *_COUNTS)
+    columns = [_column(table, name) for name in wanted]
+    rests = {1: _column(table, "misses"), 3: _column(table, "correct_rejections")}
+    chosen = [column or rests.get(at) for at, column in enumerate(columns)]
+    if None in chosen:
+        raise InputError(
+            f"{table.name} has no column {wanted[chosen.index(None)]!r}. "
+            f"This panel needs {', '.join(wanted)}."
+        )
+    values, rows = table.complete_rows([column for column in chosen if column])
+    for at in rests:
+        values[:, at] += 0 if columns[at] else values[:, at + 1]
+    trials, said_yes = values.T[1::2], values.T[2::2]
+    faulty = (
+        (said_yes < 0)
+        | (said_yes > trials)
+        | (said_yes % 1 > 0)
+        | (trials % 1 > 0)
+        | (trials > 1e12)
+    )
+    if faulty.any():
+        raise InputError(
+            f"Row {rows[faulty.max(axis=0).argmax()] + 1} of {table.name} is no count: "
+            "hits and false "
+            "alarms must be whole numbers, from 0 to their numbers of trials."
+        )
+    used = trials.sum(axis=0) > 0
+    levels, which = np.unique(values[used, 0], return_inverse=True)
+    if not 1 <= len(levels) <= _MOST_LEVELS:
+        raise InputError(
+            f"{table.name} has trials at {len(levels):,} values of {level}; give 1 to "
+            f"{_MOST_LEVELS}."
+        )
+    pooled = (
+        np.array([np.bincount(which, row[used]) for row in each], float)
+        for each in (said_yes, trials)
+    )
+    return Tally(table.name, levels, next(pooled), next(pooled), len(table.values) - len(rows))
+
+
+def with_block(answers: Table | None, results: Table, level: str) -> Table:
+    """The class's table with one more block of trials, which counts as one more observer."""
+    old = (
+        np.empty((0, 6))
+        if answers is None or answers.columns[1:] != (level, *_COUNTS)
+        else answers.values
+    )
+    (levels, present, yes), observer = results.values.T[:3], old[:, 0].max(initial=0) + 1
+    kinds = present, present * yes, 1 - present, (1 - present) * yes
+    new = [
+        [observer, at, *(kind[levels == at].sum() for kind in kinds)] for at in np.unique(levels)
+    ]
+    return Table("the class", ("observer", level, *_COUNTS), np.vstack([old, new]))
+
+
+def balanced(
+    levels: Sequence[float], count: int, random: np.random.Generator
+) -> list[tuple[float, bool]]:
+    """Each level as often with a target as without, shuffled."""
+    cases = [(level, present) for level in levels for present in (True, False)]
+    return [cases[index % len(cases)] for index in random.permutation(count)]
+
+
+def observed(
+    key: str, x: Floats, successes: Floats, trials: Floats, role: Role, symbol: Symbol, label: str
+) -> list[Mark]:
+    """Rates with their 95% intervals."""
+    x, successes, trials = (values[trials > 0] for values in (x, successes, trials))
+    low, high = wilson_interval(successes, trials)
+    return [
+        Segments(f"{key}-interval", x, low, x, high, role=role, dash="solid"),
+        Points(key, x, successes / trials, 0.75, symbol, role=role, label=label),
+    ]

@@ -1,0 +1,112 @@
+"""The user's data in the real window: pasting, previewing, settling, and being the observer."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
+
+import hvgui
+from hvgui.data import read_table
+from hvgui.gui import trials
+from hvgui.gui.trials import TrialRunner
+from hvgui.lecture import Scene, files
+from tests import driving
+from tests.driving import settle, show_panel, wait_until
+
+
+def dropped(window, path, text):
+    path.write_text(text)
+    driving.drop(window, path)
+    pane = window.stage.pane()
+    wait_until(lambda: pane.preview.isVisible() and path.name in pane.preview.summary.text())
+    return settle(pane)
+
+
+def tick(preview, column):
+    box = preview.grid.visualItemRect(preview.grid.item(0, column))
+    QTest.mouseClick(
+        preview.grid.viewport(), driving.LEFT, pos=QPoint(box.left() + 9, box.center().y())
+    )
+
+
+def test_cells_from_a_spreadsheet_are_a_table_though_they_come_with_a_picture(window):
+    pane, mime = show_panel(window, "robust"), QMimeData()
+    mime.setText("Name\tHöhe\r\nAda\t1,5\r\nBo\t\r\nCy\t2,5\r\n")
+    mime.setImageData(QImage(9, 9, QImage.Format.Format_RGB32))
+    QGuiApplication.clipboard().setMimeData(mime)
+    window.paste()
+    wait_until(lambda: pane.session.params.data)
+    QGuiApplication.clipboard().clear()
+    outcome = settle(pane).session.shown.outcome
+    assert (outcome.readouts["mean"], outcome.figure.plots[0].x.label) == (2, "Höhe")
+    assert "Skipped 1 row" in outcome.figure.note
+
+
+def test_the_preview_chooses_columns_even_after_the_first_were_refused(window, tmp_path):
+    pane = dropped(window, tmp_path / "a.csv", "same,a,b,who\n5,1,9,x\n5,2,4,y\n5,8,1,z\n5,9,0,w\n")
+    wait_until(pane.message.isVisible)
+    assert ("constant" in pane.message.label.text(), pane.session.params.data) == (True, None)
+    assert [pane.preview.grid.item(1, at).text() for at in range(3)] == ["5", "1", "9"]
+    for column, chosen in ((2, ("b",)), (1, ("b", "a")), (2, ("a",))):
+        tick(pane.preview, column)
+        assert settle(pane).session.shown.outcome.scene.params.columns == chosen
+    pane.preview.done.click()
+    pane.sidebar.form.controls["data"].preview.click()
+    assert pane.preview.grid.item(0, 1).checkState() == Qt.CheckState.Checked
+    pane.sidebar.reset.click()
+    assert pane.preview.isHidden()
+
+
+def test_an_ambiguous_file_is_settled_by_a_button_and_read_again_by_a_menu(window, tmp_path):
+    show_panel(window, "robust")
+    pane = dropped(window, tmp_path / "a.csv", "a;b\n1,234;5\n2,346;7\n")
+    assert ("1234 or 1.234" in pane.preview.summary.text(), pane.session.params.data) == (
+        True,
+        None,
+    )
+    pane.preview.answers[1].click()
+    wait_until(lambda: pane.session.params.data)
+    assert settle(pane).session.shown.outcome.readouts["mean"] == 1.79
+    assert pane.preview.isVisible()
+    QTest.keyClick(pane.preview.menus["decimal"], Qt.Key.Key_Down)
+    wait_until(lambda: pane.session.shown.outcome.readouts["mean"] == 1790)
+
+
+def test_a_large_lecture_is_opened_off_the_windows_thread(window, tmp_path):
+    scene = Scene.of("robust").adjusted(None, np.random.default_rng(0).random(300_000), {})
+    files.save_lecture(tmp_path / "big.hvgui", (scene,))
+    window.document.open(tmp_path / "big.hvgui")
+    assert window.workspace.lecture == ()
+    wait_until(lambda: window.workspace.lecture == (scene,))
+
+
+@pytest.mark.parametrize("panel", ["search", "detection"])
+def test_the_class_answers_blocks_that_join_the_plot_and_can_be_saved(
+    window, tmp_path, monkeypatch, panel
+):
+    for pause in ("FIXATION_MS", "FEEDBACK_MS"):
+        monkeypatch.setattr(trials, pause, 1)
+    pane, other = show_panel(window, panel), []
+    for answered in (16, 3):
+        pane.sidebar.form.observe.click()
+        runner = next(each for each in window.findChildren(TrialRunner) if each.isVisible())
+        runner.count.show_choice(16)
+        runner.flash.show_choice(100)
+        QTest.keyClick(runner, Qt.Key.Key_Space)
+        window.compute.submit("other", (step for step in ()), other.append)
+        for index in range(answered):
+            wait_until(lambda: runner.stage == ("flash" if index else "question"))  # noqa: B023
+            QTest.keyClick(runner, "NY"[runner.trial.right] if index else "YN"[runner.trial.right])
+        assert other == []  # it waits for the end of the block
+        if answered < 16:
+            QTest.keyClick(runner, Qt.Key.Key_Escape)
+        wait_until(lambda: other)
+        other.clear()
+    assert "the class is 89% correct" in settle(pane).view.page.figure.headline
+    pane.sidebar.form.controls["answers"].save_to(tmp_path / "class.csv")
+    saved = read_table(tmp_path / "class.csv")
+    assert saved.values.tolist() == pane.session.params.answers.values.tolist()
+    assert "the table is 89% correct" in hvgui.run(panel, data=tmp_path / "class.csv").headline
+    window.workspace.undo()
+    assert pane.session.params.answers.values[:, 0].max() == 1
