@@ -100,7 +100,7 @@ def estimate(loss: Loss, x: Floats, sigma: float, groups: Groups | None = None) 
 def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats) -> Floats:
     """The estimate when one more point is at each of the positions, well enough to draw."""
     x = np.column_stack([np.broadcast_to(rest.x, (len(positions), len(rest.x))), positions])
-    counts, grid = np.r_[rest.counts, 1], np.r_[positions, rest.x]
+    counts, grid = np.r_[rest.counts, 1], np.r_[positions, rest.x, np.linspace(x.min(), x.max(), 30)]
     if isinstance(loss, Truncated):  # its valleys are many, and narrow
         grid = np.r_[grid, np.linspace(rest.x[0], rest.x[-1], 100)]
     added = loss.energy((positions[:, None] - grid) / sigma)
@@ -110,8 +110,7 @@ def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats)
     s = grid[[np.where(side, energies, np.inf).argmin(axis=1) for side in (below, ~below)]]
     if isinstance(loss, Huber) and counts.max() == 1:
         s[0] = np.median(x, axis=1)  # which stays put if the minimum is an interval
-    rounds = 1 if isinstance(loss, Gaussian) else max(12, 100 // len(counts))
-    for _ in range(rounds):  # reweighted means never go uphill
+    for _ in range(1 if isinstance(loss, Gaussian) else 12):  # reweighted means never go uphill
         weights = counts * loss.weight((x - s[..., None]) / sigma)
         s = s + (weights * (x - s[..., None])).sum(axis=-1) / weights.sum(axis=-1).clip(1e-300)
     lower, upper = loss.energy((x - s[..., None]) / sigma) @ counts
