@@ -13,8 +13,9 @@ from typing import IO, Any
 import numpy as np
 
 from hvgui.base.errors import InputError, unknown_name
+from hvgui.data.cells import is_blank
 from hvgui.data.dialect import Ambiguous, Dialect, Origin
-from hvgui.data.table import MOST_ROWS, Table, too_long
+from hvgui.data.table import MOST_CLASSES, MOST_ROWS, Label, Table, too_long
 
 _MOST_VALUES = 5 * 10**7
 _NUMERIC = "buif"
@@ -49,6 +50,15 @@ def _table(columns: Mapping[str, Any] | np.ndarray, name: str) -> Table:
     return Table(name, tuple(names), values)
 
 
+def _label(name: str, column: np.ndarray) -> Label | None:
+    texts, which = np.unique(np.char.strip(column.astype(str)), return_inverse=True)
+    kept = np.array([not is_blank(text) for text in texts.tolist()])
+    codes = np.where(kept, kept.cumsum() - 1, -1)[which]
+    return (
+        Label(name, tuple(texts[kept].tolist()), codes) if 2 <= kept.sum() <= MOST_CLASSES else None
+    )
+
+
 def table_from_array(array: Any, name: str = "the array") -> Table:
     """From (rows,) or (rows, columns), with NaN for a blank; or from named columns.
 
@@ -67,7 +77,8 @@ def table_from_array(array: Any, name: str = "the array") -> Table:
             }
             _check_shape((len(numeric), *map(len, list(numeric.values())[:1])), name)
             others = tuple((key, "holds text") for key in columns if key not in numeric)
-            return replace(_table(numeric, name), unusable=others)
+            labels = tuple(filter(None, (_label(key, columns[key]) for key, _ in others)))
+            return replace(_table(numeric, name), unusable=others, labels=labels)
         if np.iscomplexobj(array):
             raise TypeError("they are complex")
         values = (

@@ -21,14 +21,14 @@ def _pattern(decimal: str, grouping: str) -> re.Pattern[str]:
     whole = rf"(?:[1-9]\d{{0,2}}([{grouping}{_GROUPING}])\d{{3}}(?:\1\d{{3}})*|\d+)"
     sign = f"[{_MINUS_SIGNS}+-]?"
     return re.compile(
-        rf"{sign}(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE]{sign}\d+)?", re.ASCII
+        rf"{sign}(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eEdD]{sign}\d+)?", re.ASCII
     )
 
 
 _PATTERNS = {"point": _pattern(".", ","), "comma": _pattern(",", ".")}
 _TO_PYTHON = {
-    "point": str.maketrans(_MINUS_SIGNS, "--", "," + _GROUPING),
-    "comma": str.maketrans(_MINUS_SIGNS + ",", "--.", "." + _GROUPING),
+    "point": str.maketrans(_MINUS_SIGNS + "dD", "--ee", "," + _GROUPING),
+    "comma": str.maketrans(_MINUS_SIGNS + "dD,", "--ee.", "." + _GROUPING),
 }
 _TO_FORM = str.maketrans("0123456789\0", "11111111110")
 

@@ -1,17 +1,18 @@
 """From rows of text to a table, a batch at a time, so that the text is never all in memory."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
-from hvgui.base.arrays import Floats
+from hvgui.base.arrays import Floats, Ints
 from hvgui.base.errors import InputError
 from hvgui.data import cells
 from hvgui.data.dialect import Ambiguous, Origin
-from hvgui.data.grid import Grid, Row, find_grid
-from hvgui.data.table import MOST_ROWS, Table, too_long
+from hvgui.data.grid import Grid, find_grid
+from hvgui.data.header import Row
+from hvgui.data.table import MOST_CLASSES, MOST_ROWS, Label, Table, too_long
 
 _BATCH_ROWS = 500  # so few that they stay in the processor's cache, and die young
 _PLAINLY_TEXT = 1000  # words in a column, after which we stop counting them
@@ -26,8 +27,28 @@ class _Column:
     first_word: tuple[int, str] | None = None
     words: int = 0
     filled: int = 0
+    codes: dict[str, int] = field(default_factory=dict)  # of its cells, until there are too many
+    coded: list[Ints] = field(default_factory=list)
+
+    def _code(self, texts: Sequence[str]) -> None:
+        words = [
+            text
+            for text in dict.fromkeys(texts)
+            if text not in self.codes and not cells.is_blank(text)
+        ]
+        self.codes |= {
+            word: len(self.codes) + at for at, word in enumerate(words[: MOST_CLASSES + 1])
+        }
+        self.coded.append(np.array([self.codes.get(text, -1) for text in texts], np.int8))
+
+    def label(self, name: str) -> Label | None:
+        if self.usable or not 2 <= len(self.codes) <= MOST_CLASSES:
+            return None
+        return Label.sorted(name, list(self.codes), np.concatenate(self.coded))
 
     def add(self, lines: Sequence[int], texts: Sequence[str]) -> None:
+        if len(self.codes) <= MOST_CLASSES:
+            self._code(texts)
         found = cells.readings(texts, list(self.parts)) if self.parts else {}
         self.parts = {decimal: self.parts[decimal] for decimal in found}
         for decimal, values in found.items():
@@ -97,35 +118,38 @@ def _decimal_mark(columns: list[_Column], separator: str, name: str) -> tuple[st
     return "point", []
 
 
+def _remarks(grid: Grid, values: Floats, name: str) -> Iterator[str]:
+    for reason, lines in grid.left_out.items():
+        more = f", as are {len(lines) - 1:,} more" * (len(lines) > 1)
+        yield f"Line {lines[0]} of {name} is left out as {reason}{more}."
+    last = values[-1, -1]
+    if len(values) > 5 and last and np.isclose(last, np.nansum(values[:-1, -1]), rtol=1e-5, atol=0):
+        yield f"The last row of {name} is the sum of the others. If it is a total, delete it."
+
+
 def table_from_rows(rows: Iterator[Row], name: str, origin: Origin) -> Table:
     dialect = origin.dialect
-    grid = find_grid(rows, name, dialect.header)
+    grid = find_grid(rows, name, dialect)
     columns, count = _read_columns(grid, name, dialect.decimal)
     numeric = {key: column for key, column in columns.items() if column.usable}
     faults = {
         key: column.fault(dialect.decimal) for key, column in columns.items() if key not in numeric
     }
-    spoilt = next((key for key, column in columns.items() if column.nearly_usable), None)
+    spoilt = tuple(
+        (key, sum(before in numeric for before in grid.names[:at]))
+        for at, (key, column) in enumerate(columns.items())
+        if column.nearly_usable
+    )
     if not numeric:
-        key = spoilt or next(iter(faults))
+        key = spoilt[0][0] if spoilt else next(iter(faults))
         raise InputError(f"{name} has no column of numbers: {key!r} {faults[key]}.")
-    decimal, remarks = _decimal_mark(list(numeric.values()), dialect.separator, name)
+    decimal, guesses = _decimal_mark(list(numeric.values()), dialect.separator, name)
+    labels = tuple(filter(None, (column.label(key) for key, column in columns.items())))
     values = np.empty((count, len(numeric)))
     for target, column in zip(values.T, numeric.values(), strict=True):
         target[:] = np.concatenate(column.parts.get(decimal) or next(iter(column.parts.values())))
         column.parts.clear()
     values.flags.writeable = False  # so the table need not copy it
     understood = replace(dialect, decimal=decimal, header=str(grid.header_line or "none"))
-    table = Table(
-        name,
-        tuple(numeric),
-        values,
-        tuple(faults.items()),
-        origin=replace(origin, dialect=understood, remarks=tuple(remarks)),
-    )
-    # One bad cell must not silently hand a column's place to the next.
-    if spoilt:
-        earlier = grid.names[: grid.names.index(spoilt)]
-        if sum(key in numeric and not table.is_index(key) for key in earlier) < 2:
-            raise InputError(f"Column {spoilt!r} of {name} {faults[spoilt]}.")
-    return table
+    origin = Origin(understood, origin.sheets, (*guesses, *_remarks(grid, values, name)), spoilt)
+    return Table(name, tuple(numeric), values, tuple(faults.items()), labels=labels, origin=origin)

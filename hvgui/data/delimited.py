@@ -9,7 +9,8 @@ from hvgui.base.errors import InputError
 from hvgui.data.cells import is_number
 from hvgui.data.columns import table_from_rows
 from hvgui.data.dialect import Dialect, Origin
-from hvgui.data.grid import SAMPLE_ROWS, Row
+from hvgui.data.grid import SAMPLE_ROWS
+from hvgui.data.header import Row
 from hvgui.data.separators import find_separator, split_rows
 from hvgui.data.table import MOST_ROWS, Table, too_long
 from hvgui.data.text import encoding_of, is_text

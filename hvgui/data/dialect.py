@@ -60,6 +60,7 @@ class Origin:
     dialect: Dialect = Dialect()
     sheets: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    spoilt: tuple[tuple[str, int], ...] = ()  # nearly numeric, with the count of columns before
 
 
 class Ambiguous(InputError):

@@ -12,6 +12,7 @@ from hvgui.data.read import read_cells
 from hvgui.data.source import Source
 from hvgui.data.table import Table
 
+_NO_DATA = (-9999, -32768)  # the usual marks for a hole in a survey
 LONGEST_SIDE, _SHORTEST_SIDE = 320, 8
 
 
@@ -30,7 +31,7 @@ def heights_from_array(array: Any, name: str = "the array", origin: Origin | Non
             f"A height map is a grid of at least {_SHORTEST_SIDE} × {_SHORTEST_SIDE} heights."
         )
     pictures.check_size(values.shape[1], len(values), name)
-    known = np.isfinite(values)
+    known = np.isfinite(values) & ~np.isin(values, _NO_DATA)
     low, high = (float(end(values[known])) if known.any() else 0.0 for end in (np.min, np.max))
     if not 0 < high - low < np.inf:
         raise InputError(f"The heights in {name} are all the same, so there is no shape.")
@@ -49,5 +50,7 @@ def read_heights(source: Source, dialect: Dialect | None = None) -> Table:
     if name.lower().endswith(pictures.PICTURE_ENDINGS):
         return heights_from_array(pictures.read_levels(source, LONGEST_SIDE), name)
     table = read_cells(source, dialect or Dialect())
+    for spoilt, _ in table.origin.spoilt:
+        table.find(spoilt)
     grid = table.values[:, table.is_index(table.columns[0]) :]
     return heights_from_array(grid, name, table.origin)

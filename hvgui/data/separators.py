@@ -11,7 +11,8 @@ from itertools import islice
 from hvgui.base.errors import InputError
 from hvgui.data.cells import is_blank, is_number
 from hvgui.data.dialect import SEPARATORS, Ambiguous
-from hvgui.data.grid import SAMPLE_ROWS, Row, is_comment
+from hvgui.data.grid import SAMPLE_ROWS, is_comment
+from hvgui.data.header import Row
 
 _DECLARED = re.compile(r'"?sep=(.)"?\s*\n')  # Excel's hint
 _Sample = list[list[str]]
@@ -44,11 +45,15 @@ def _holds_rows(cells: list[str], separator: str) -> bool:
     return any(is_number(part) for line in later for part in line.split(separator.strip() or "\t"))
 
 
+def _is_prose(cell: str) -> bool:
+    return is_comment(cell) and not re.match(r"#\w+($|[,;|\t])", cell)
+
+
 def _sample(head: str, separator: str) -> _Sample:
     rows: _Sample = []
     with suppress(InputError):  # quotes make sense only with the right separator
         split = (cells for _, cells in split_rows(io.StringIO(head), separator, ""))
-        rows.extend(islice((cells for cells in split if not is_comment(cells[0])), SAMPLE_ROWS))
+        rows.extend(islice((cells for cells in split if not _is_prose(cells[0])), SAMPLE_ROWS))
     return rows
 
 
@@ -65,10 +70,12 @@ def _split_or_whole(samples: dict[str, _Sample], name: str) -> str:
         header, body = samples[separator][:first][-1:], samples[separator][first:]
         split = [cells for cells in body if len(cells) > 1]
         named = bool(header) and len(header[0]) > 1
-        if split and named and separator == "comma":
+        plain = named and len(split) == len(body) and ", " not in whole[first - 1][0]
+        if split and plain and separator == "comma":
             return separator
-        if len(split) == len(body) > 0 and (not header or len(header[0]) == len(split[0])):
-            if _counts_up([cells[0] for cells in body]):
+        regular = len(split) == len(body) or (named and separator == "comma")
+        if split and regular and (not header or len(header[0]) == len(split[0])):
+            if _counts_up([cells[0] for cells in body if cells[0]]):
                 return separator
             raise Ambiguous(
                 f"{name} has lines such as {whole[first][0]!r}, which may be one column or two.",

@@ -4,8 +4,9 @@ import csv
 import hashlib
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _INDEX_NAMES = {
     "#",
     "date",
 }
-MOST_ROWS = 10**6
+MOST_ROWS, MOST_CLASSES = 10**6, 8
 _INDEX_ROWS = 1000  # enough to tell
 _SHORTEST_COUNT = 5  # 1, 2, 3 may well be data
 
@@ -40,10 +41,25 @@ def _folded(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class Label:
+    """A column of a few different words. Each row's code is an index into `words`, or −1."""
+
+    name: str
+    words: tuple[str, ...]
+    codes: Ints = field(compare=False, repr=False)
+
+    @classmethod
+    def sorted(cls, name: str, words: Sequence[str], codes: Ints) -> "Label":
+        ranks = np.r_[np.argsort(np.argsort(words)), -1].astype(np.int8)
+        return cls(name, tuple(sorted(words)), ranks[codes])
+
+
+@dataclass(frozen=True)
 class Table:
     """`values` is (rows, columns), with NaN for a blank.
 
-    `unusable` gives the name of each column that holds no numbers, and the reason.
+    `unusable` gives the name of each column that holds no numbers, and the reason. Those of
+    them with few different words are also kept, as `labels`.
     """
 
     name: str
@@ -51,6 +67,7 @@ class Table:
     values: Floats = field(compare=False, repr=False)
     unusable: tuple[tuple[str, str], ...] = ()
     built_in: bool = False  # one of our examples, edited or not, and so no secret
+    labels: tuple[Label, ...] = ()
     origin: Origin = field(default=Origin(), compare=False, repr=False)  # it is not saved
     digest: str = field(init=False)
 
@@ -62,7 +79,10 @@ class Table:
             values[np.isnan(values)] = np.nan  # one pattern of bits, so one digest
             values.flags.writeable = False
         object.__setattr__(self, "values", values)
-        object.__setattr__(self, "digest", hashlib.sha256(values.data).hexdigest())
+        digest = hashlib.sha256(values.data)
+        for label in self.labels:
+            digest.update(repr(label).encode() + label.codes.astype(np.int8).tobytes())
+        object.__setattr__(self, "digest", digest.hexdigest())
 
     @property
     def summary(self) -> str:
@@ -89,6 +109,12 @@ class Table:
     def first_columns(self, most: int) -> tuple[str, ...]:
         """The first numeric columns that are not an index."""
         chosen = tuple(column for column in self.columns if not self.is_index(column))[:most]
+        for spoilt, before in self.origin.spoilt:  # which must not silently yield to the next
+            if (
+                _folded(spoilt) not in _INDEX_NAMES
+                and len(set(chosen) & set(self.columns[:before])) < most
+            ):
+                self.find(spoilt)
         if chosen or (len(self.columns) == 1 and not self.unusable):
             return chosen or self.columns
         reason = f": column {self.unusable[0][0]!r} {self.unusable[0][1]}" if self.unusable else ""
@@ -113,12 +139,39 @@ class Table:
         ]
         return tuple(whole[:1] if len(names) > 1 and whole else map(self.find, names))
 
-    def chosen(self, names: Sequence[str] | None, most: int) -> tuple[str, ...]:
-        """The columns that a panel uses, for showing: none, if its choice cannot be met."""
-        try:
-            return self.find_all(names) if names else self.first_columns(most)
-        except InputError:
-            return ()
+    def label(self, name: str) -> Label:
+        """A column of words, or of a few different numbers, as classes."""
+        for label in self.labels:
+            if _folded(label.name) == _folded(name):
+                return label
+        if _folded(name) in (_folded(column) for column, _ in self.unusable):
+            raise InputError(
+                f"Column {name!r} of {self.name} does not hold 2 to {MOST_CLASSES} classes."
+            )
+        if _folded(name) not in map(_folded, self.columns):
+            raise unknown_name(
+                "column", name, (*self.columns, *(each.name for each in self.labels))
+            )
+        values = self.values[:, self.columns.index(column := self.find(name))]
+        levels = np.unique(values[~np.isnan(values)])
+        if not 2 <= len(levels) <= MOST_CLASSES:
+            raise InputError(
+                f"Column {column!r} of {self.name} has {counted(len(levels), 'different value')}. "
+                f"A label has from 2 to {MOST_CLASSES}."
+            )
+        codes = np.where(np.isnan(values), -1, np.searchsorted(levels, values))
+        return Label(column, tuple(f"{level:.12g}" for level in levels), codes)
+
+    @cached_property
+    def label_names(self) -> tuple[str, ...]:
+        """The columns that may be labels, likeliest first: words, then numbers from the right."""
+        head = zip(self.columns[::-1], self.values[:_INDEX_ROWS].T[::-1], strict=True)
+        few = [
+            name
+            for name, values in head
+            if len(np.unique(values)) <= MOST_CLASSES and not self.is_index(name)
+        ]
+        return (*(label.name for label in self.labels), *few)
 
     def complete_rows(self, columns: Sequence[str]) -> tuple[Floats, Ints]:
         """The chosen columns without the rows that have a blank in them, and which rows remain."""
@@ -126,17 +179,28 @@ class Table:
         rows = np.flatnonzero(~np.isnan(chosen).any(axis=1))
         return chosen[rows], rows
 
-    def with_row(self, row: int | None, cells: dict[str, float] | None) -> "Table":
-        """A copy with a row changed, added (no `row`) or deleted (no `cells`)."""
-        if cells is None:
-            values = np.delete(self.values, [row] if row is not None else [], axis=0)
-        else:
-            blank = np.full((1 if row is None else 0, len(self.columns)), np.nan)
-            values = np.vstack([self.values, blank])
-            for column, value in cells.items():
-                values[-1 if row is None else row, self.columns.index(column)] = value
-        name = f"{self.name.removesuffix(' (edited)')} (edited)"
-        return Table(name, self.columns, values, self.unusable, self.built_in)
+    def with_row(self, row: int | None, cells: Mapping[str, float] | None) -> "Table":
+        """With a row changed, added (no `row`) or deleted (no `cells`). A label takes a code."""
+
+        def edited(values: np.ndarray, names: Sequence[str], blank: float) -> np.ndarray:
+            if cells is None:
+                return np.delete(values, [row] if row is not None else [], axis=0)
+            values = np.vstack(
+                [values, np.full((int(row is None), len(names)), blank, values.dtype)]
+            )
+            for name in cells.keys() & names:
+                values[-1 if row is None else row, names.index(name)] = cells[name]
+            return values
+
+        labels = tuple(
+            replace(each, codes=edited(each.codes[:, None], [each.name], -1)[:, 0])
+            for each in self.labels
+        )
+        name, values = (
+            f"{self.name.removesuffix(' (edited)')} (edited)",
+            edited(self.values, self.columns, np.nan),
+        )
+        return Table(name, self.columns, values, self.unusable, self.built_in, labels)
 
     def to_csv(self) -> str:
         """With a point for decimals, and every digit."""

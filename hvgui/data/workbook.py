@@ -11,7 +11,8 @@ from typing import Any
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.data.columns import table_from_rows
 from hvgui.data.dialect import Dialect, Origin
-from hvgui.data.grid import SAMPLE_ROWS, Row
+from hvgui.data.grid import SAMPLE_ROWS
+from hvgui.data.header import Row
 from hvgui.data.table import MOST_ROWS, Table, too_long
 
 _MOST_UNPACKED_BYTES, _MOST_CELLS = 10**9, 5 * 10**7

@@ -43,6 +43,8 @@ def _series(mark: marks.Mark) -> Iterator[tuple[str, tuple[ArrayLike, ...]]]:
     match mark:
         case marks.Handle() if mark.only_live:
             pass
+        case marks.Points() if mark.scale is not None:
+            yield "", (mark.x, mark.y, mark.scale)
         case marks.Points() if mark.error is not None:
             yield "", (mark.x, mark.y, mark.error)
         case marks.Curve() | marks.Points() | marks.Region() | marks.Handle():

@@ -27,6 +27,7 @@ class Grip:
     hint: str = ""
     area: Box | None = None  # can also be grabbed anywhere in here
     deletable: bool = False
+    tappable: bool = False
     visible: bool = True  # False where the point only stands for an angle
     origin: tuple[float, float] = (0.0, 0.0)
 
@@ -66,7 +67,17 @@ def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
             )
         elif isinstance(mark, Points) and mark.along:
             points = frame.to_page(mark.x, mark.y)
-            yield Grip(plot.key, mark.key, frame, points, mark.along, (), mark.hint, deletable=True)
+            yield Grip(
+                plot.key,
+                mark.key,
+                frame,
+                points,
+                mark.along,
+                (),
+                mark.hint,
+                deletable=True,
+                tappable=mark.tappable,
+            )
         elif isinstance(mark, Surface) and mark.sets:
             # Turning is a drag in a plot of pitch against yaw.
             angles = Frame(box, frame.cell, _TURNING, _TURNING)

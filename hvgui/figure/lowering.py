@@ -1,5 +1,6 @@
 """How each kind of mark becomes plain shapes. Both renderers depend on this one description."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, singledispatch
 
@@ -13,12 +14,21 @@ from hvgui.figure.frame import Canvas, Frame
 from hvgui.figure.geometry import separate_lines, unbroken_parts
 from hvgui.figure.relief import Camera, rasterise
 from hvgui.figure.shapes import Box, Dots, Fill, Picture, Shape, Stroke
-from hvgui.figure.theme import DASHES, ROLE_DASHES, SERIES_SYMBOLS, WIDTHS, Role, Symbol, series
+from hvgui.figure.theme import (
+    DASHES,
+    ROLE_DASHES,
+    SERIES_SYMBOLS,
+    WIDTHS,
+    Role,
+    Symbol,
+    Theme,
+    series,
+)
 
 HANDLE_SIZE = 0.85
 _GHOST_FADE, _GHOST_WIDTH = 0.58, 1.5  # paler and broader: it differs by more than colour
 _MIX_LEVELS = 12  # few distinct colours keep a scatter plot quick to paint
-_STRENGTH_LEVELS = 8
+_STRENGTH_LEVELS, _SIZE_LEVELS, _TINT_LEVELS = 8, 20, 32
 _HALO_WIDTH = 0.12
 _SURFACE_DETAIL = {"draft": 80.0, "most": 420.0}  # pixels to a unit of the ground
 
@@ -68,6 +78,17 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
         symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders)
     edge, weight = (colour, WIDTHS["thin"]) if mark.hollow else (theme.paper, WIDTHS["hair"])
     return Dots(points, symbols, fills, mark.size * canvas.em, edge, weight * canvas.em)
+
+
+def _scaled_dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Iterator[Dots]:
+    """In a few sizes, the largest first, so that none is buried."""
+    if mark.scale is None:
+        yield dots(mark, points, canvas)
+        return
+    levels = np.round(mark.scale * _SIZE_LEVELS) / _SIZE_LEVELS
+    for level in np.unique(levels[levels > 0])[::-1].tolist():
+        mix = None if mark.mix is None else mark.mix[levels == level]
+        yield dots(replace(mark, size=level * mark.size, mix=mix), points[levels == level], canvas)
 
 
 def _off_scale(mark: marks.Curve | marks.Points, points: Floats, at: Setting) -> list[Shape]:
@@ -180,7 +201,7 @@ def _bars(mark: marks.Bars, at: Setting) -> list[Shape]:
 @lower.register
 def _points(mark: marks.Points, at: Setting) -> list[Shape]:
     points = at.frame.to_page(mark.x, mark.y)
-    shapes: list[Shape] = [dots(mark, points, at.canvas), *_off_scale(mark, points, at)]
+    shapes: list[Shape] = [*_scaled_dots(mark, points, at.canvas), *_off_scale(mark, points, at)]
     if mark.error is None:
         return shapes
     low = at.frame.to_page(mark.x, np.subtract(mark.y, mark.error))
@@ -198,7 +219,7 @@ def _picture(pixels: Pixels, extent: tuple[float, ...], at: Setting) -> list[Sha
     return [Picture(pixels, Box(left, top, right, bottom))]
 
 
-def _looked_up(palette: Pixels, indices: Pixels) -> Pixels:
+def _looked_up(palette: Pixels, indices: np.ndarray) -> Pixels:
     colours = palette.view(np.uint32).ravel().take(indices)
     return colours.view(np.uint8).reshape(*indices.shape, 4)
 
@@ -212,18 +233,21 @@ def _photo(mark: marks.Photo, at: Setting) -> list[Shape]:
     return _picture(pixels, mark.extent, at)
 
 
+@cache
+def _tints(theme: Theme, roles: tuple[Role, ...], opacity: float) -> Pixels:
+    hues = map(theme.stroke if opacity == 1 else theme.wash, roles)
+    amounts = np.linspace(0, opacity, _TINT_LEVELS).tolist()
+    return np.array(
+        [(*blend(theme.paper, hue, amount), 255) for hue in hues for amount in amounts], np.uint8
+    )
+
+
 @lower.register
 def _mosaic(mark: marks.Mosaic, at: Setting) -> list[Shape]:
-    theme = at.canvas.theme
-    palette = np.array(
-        [
-            (*blend(theme.paper, theme.stroke(role), level / 7), 255)
-            for role in mark.roles
-            for level in range(8)
-        ],
-        np.uint8,
+    indices = mark.classes * np.uint16(_TINT_LEVELS) + mark.strength // np.uint8(
+        256 // _TINT_LEVELS
     )
-    indices = mark.classes * np.uint8(8) + (mark.strength >> np.uint8(5))
+    palette = _tints(at.canvas.theme, mark.roles, mark.opacity)
     return _picture(_looked_up(palette, indices), mark.extent, at)
 
 

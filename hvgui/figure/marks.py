@@ -124,7 +124,7 @@ class Points(Mark):
 
     `mix` (points, series) colours each point by its shares of the series, and gives it the symbol
     of the largest; what a row lacks of 1 is the mark's own role. Points with `along` can be
-    dragged and deleted.
+    dragged and deleted, and `tappable` ones clicked too. `scale` multiplies each point's size.
     """
 
     x: ArrayLike
@@ -136,6 +136,8 @@ class Points(Mark):
     mix: Floats | None = None
     along: Along | None = None
     hint: str = ""
+    scale: Floats | None = None
+    tappable: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +171,7 @@ class Mosaic(Mark):
     extent: tuple[float, float, float, float]
     roles: tuple[Role, ...]
     names: tuple[str, ...] = ()  # for the legend
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)

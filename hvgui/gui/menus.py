@@ -14,7 +14,7 @@ from hvgui.data import PICTURE_ENDINGS, TABLE_ENDINGS
 from hvgui.export import Order
 from hvgui.figure.theme import THEMES
 from hvgui.gui.choosers import choose_existing, choose_folder, choose_new, file_kinds
-from hvgui.gui.lecture.document import INTRODUCTION
+from hvgui.gui.lecture.document import SHIPPED
 from hvgui.gui.stage import Stage
 from hvgui.gui.transport import Transport
 from hvgui.lecture import Scene
@@ -213,7 +213,8 @@ def _help_menu(menu: QMenu, window: "Window") -> None:
         f"hvgui {__version__}\n\nInference with hidden variables in vision. "
         "Each panel's notes name its sources."
     )
-    _add(menu, "&Introductory Lecture", partial(window.document.open, INTRODUCTION))
+    for title, path in SHIPPED.items():
+        _add(menu, f"Lecture: {title}", partial(window.document.open, path))
     _add(menu, "&Mouse and Keys", partial(tell, "Mouse and keys", _POINTER_HELP))
     _add(menu, "&About hvgui", partial(tell, "About hvgui", about))
 

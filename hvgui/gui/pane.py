@@ -64,6 +64,7 @@ class Pane(QWidget):
 
     def run_trials(self) -> None:
         if self.session.panel.experiment:
+            self.preview.hide()
             TrialRunner(self.session, self._appearance, self.window())
 
     def choose_export(self) -> None:

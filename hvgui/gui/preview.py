@@ -24,6 +24,7 @@ from hvgui.data.text import first_lines
 from hvgui.gui.controls.widgets import Menu, plain_label
 from hvgui.gui.session import Session
 from hvgui.model import kinds, with_values
+from hvgui.model.parameters import columns_in_use
 
 _ROWS, _MOST_COLUMNS = 4, 100
 _ENCODINGS = (
@@ -190,7 +191,7 @@ class Preview(QFrame):
         table, params = self._table, self._session.params
         if table is None or not self._most or params.data != table:
             return ()
-        return table.chosen(params.columns, self._most)
+        return columns_in_use(params)
 
     def _tick_chosen(self) -> None:
         chosen, states = self._chosen(), Qt.CheckState

@@ -23,6 +23,7 @@ class Session(QObject):
     jumped = Signal()  # a preset, a table or another scene is about to replace the state
     released = Signal()  # the last drag or playback has ended
     fell_back = Signal()
+    answered = Signal()  # the class has added to `answers`
     shown_changed = Signal()
     progressed = Signal(object)  # a Progress, or None when the work is over
     failed = Signal(str)

@@ -166,6 +166,7 @@ class TrialRunner(QDialog):
         if self._rows:
             results = Table("the trials", Experiment.COLUMNS, np.array(self._rows))
             self._session.change(lambda params: self._experiment.record(params, results))
+            self._session.answered.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self.view and event.type() == QEvent.Type.Resize:

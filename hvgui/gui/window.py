@@ -102,7 +102,7 @@ class Window(QMainWindow):
         self._settings.setValue("offered", True)
         bar = QToolBar("Welcome", self, movable=False)
         bar.setObjectName("offer")
-        bar.addWidget(QLabel("New here? A short lecture walks through every panel."))
+        bar.addWidget(QLabel("New here? A lecture walks through the first panels."))
         accept, decline = QPushButton("Open it"), QPushButton("Not now")
         accept.clicked.connect(lambda: self.document.open(INTRODUCTION))
         for button in (accept, decline):

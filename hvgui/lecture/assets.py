@@ -12,6 +12,7 @@ from hvgui.base.arrays import Floats
 from hvgui.base.errors import InputError
 from hvgui.data import Asset, Photograph, Table
 from hvgui.data.pictures import from_png, to_png
+from hvgui.data.table import MOST_CLASSES, Label
 
 T = TypeVar("T")
 
@@ -40,6 +41,27 @@ def _values_record(values: Floats) -> dict[str, Any]:
     return {"values": np.where(np.isnan(values), np.array(None), values).T.tolist()}
 
 
+def _label_record(label: Label) -> dict[str, Any]:
+    """A digit for each row; a full stop for a blank."""
+    digits = np.where(label.codes < 0, ord("."), label.codes + ord("0")).astype(np.uint8)
+    return {"words": label.words, "codes": digits.tobytes().decode()}
+
+
+def _label(name: str, record: object, rows: int) -> Label:
+    fields = expect(record, dict, "A label")
+    words = tuple(
+        expect(word, str, "A class") for word in expect(fields.get("words"), list, "Its classes")
+    )
+    digits = expect(fields.get("codes"), str, "A label's codes")
+    if (
+        len(digits) != rows
+        or not 2 <= len(words) <= MOST_CLASSES
+        or not set(digits) <= set("." + "01234567"[: len(words)])
+    ):
+        raise InputError("Its table is damaged.")
+    return Label(name, words, (np.frombuffer(digits.encode(), np.int8) - ord("0")).clip(-1))
+
+
 def asset_record(asset: Asset) -> dict[str, Any]:
     if isinstance(asset, Table):
         return {
@@ -48,6 +70,7 @@ def asset_record(asset: Asset) -> dict[str, Any]:
             "built_in": asset.built_in,
             "columns": asset.columns,
             "unusable": dict(asset.unusable),
+            "labels": {label.name: _label_record(label) for label in asset.labels},
             **_values_record(asset.values),
         }
     return {
@@ -78,7 +101,9 @@ def _table(fields: dict[str, Any]) -> Table:
     reasons = expect(fields.get("unusable", {}), dict, "unusable")
     unusable = tuple((name, str(why)) for name, why in reasons.items())
     name = expect(fields.get("name"), str, "Its table's name")
-    return Table(name, columns, values.T, unusable, built_in=fields.get("built_in") is True)
+    records = expect(fields.get("labels", {}), dict, "labels")
+    labels = tuple(_label(key, record, values.shape[1]) for key, record in records.items())
+    return Table(name, columns, values.T, unusable, fields.get("built_in") is True, labels)
 
 
 def _photograph(fields: dict[str, Any]) -> Photograph:

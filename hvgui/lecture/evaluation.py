@@ -15,6 +15,7 @@ from hvgui.lecture.pinning import pin_summary, with_ghost
 from hvgui.lecture.scene import Scene
 from hvgui.lecture.sweeps import sweep_values, with_sweep
 from hvgui.model import Panel, Timeline, with_values
+from hvgui.model.parameters import columns_in_use
 from hvgui.model.readouts import Value, readouts_of
 
 _POINTS_PER_PICTURE = 4
@@ -34,7 +35,18 @@ class Outcome:
         """The figure's, after whatever was remarked when its tables were read."""
         tables = (asset for asset in self.scene.assets if isinstance(asset, Table))
         remarks = (remark for table in tables for remark in table.origin.remarks)
-        return (*dict.fromkeys(remarks), *self.figure.warnings)
+        return (*dict.fromkeys(remarks), *self._columns_chosen(), *self.figure.warnings)
+
+    def _columns_chosen(self) -> tuple[str, ...]:
+        """Said only if others were passed over."""
+        params = self.scene.params
+        if getattr(params, "columns", ()) is not None or params.data is None:
+            return ()
+        used, table = columns_in_use(params), params.data
+        offered = len(table.unusable) + sum(not table.is_index(name) for name in table.columns)
+        return (f"Using {' and '.join(map(repr, used))}; `columns` picks others.",) * (
+            offered > len(used)
+        )
 
     @property
     def captioned(self) -> Figure:

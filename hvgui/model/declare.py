@@ -111,6 +111,20 @@ def photograph(help: str, **options: Unpack[Options]) -> Photograph | None:
     return _field(kinds.PhotographData(), None, "Photograph", help, options)
 
 
-def columns(most: int, help: str, **options: Unpack[Options]) -> tuple[str, ...] | None:
-    """Names of columns in the field `data`."""
-    return _field(kinds.Columns(most), None, "Columns", help, options)
+def columns(
+    most: int,
+    help: str,
+    auto: Callable[[Any], tuple[str, ...]] | None = None,
+    **options: Unpack[Options],
+) -> tuple[str, ...] | None:
+    """Names of columns in the field `data`. Unset, those that `auto` gives, or else the first."""
+    auto = auto or (lambda params: params.data and params.data.first_columns(most))
+    parameter = Parameter(kinds.Columns(most), None, "Columns", help, auto=auto, **options)
+    return field(default=None, metadata={"parameter": parameter})
+
+
+def label_column(
+    help: str, auto: Callable[[Any], str | None], **options: Unpack[Options]
+) -> str | None:
+    parameter = Parameter(kinds.LabelColumn(), None, "Label", help, auto=auto, **options)
+    return field(default=None, metadata={"parameter": parameter})

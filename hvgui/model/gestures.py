@@ -12,10 +12,10 @@ P = TypeVar("P")
 class Gesture:
     """`position` is in data units, with one value for each axis along which the mark moves.
 
-    A click is on empty space: it has no mark, and both x and y.
+    A click is on empty space: it has no mark, and both x and y. A tap is on a point.
     """
 
-    kind: Literal["drag", "click", "delete"]
+    kind: Literal["drag", "click", "tap", "delete"]
     plot: str
     mark: str = ""
     element: int = 0

@@ -208,6 +208,16 @@ class Columns(Kind):
         return names
 
 
+@dataclass(frozen=True)
+class LabelColumn(Kind):
+    """The name of the column that holds the classes, or None for the likeliest."""
+
+    name: ClassVar[str] = "column"
+
+    def check(self, value: object) -> str | None:
+        return None if _is_auto(value) else str(value).strip()
+
+
 class Data(Kind):
     """What the user brings, given as a path or an array; None for the panel's own example."""
 

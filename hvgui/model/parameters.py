@@ -28,7 +28,7 @@ class Parameter:
     main: bool | Callable[[Any], bool] = False
     resets: tuple[str, ...] = ()
     span: Span | None = None
-    auto: Callable[[Any], float] | None = None
+    auto: Callable[[Any], Any] | None = None
 
     def is_main(self, params: object) -> bool:
         return self.main if isinstance(self.main, bool) else self.main(params)
@@ -51,6 +51,14 @@ def resolved(params: object, name: str) -> Any:
     """A parameter's value, or the one that suits the data if it is unset."""
     value, auto = getattr(params, name), declared(type(params))[name].auto
     return auto(params) if value is None and auto else value
+
+
+def columns_in_use(params: Any) -> tuple[str, ...]:
+    """For showing: none, if the choice cannot be met. Solving will say why."""
+    try:
+        return tuple(params.data.find_all(resolved(params, "columns")))
+    except InputError:
+        return ()
 
 
 def _checked(name: str, value: object, known: Mapping[str, Parameter]) -> Any:

@@ -10,8 +10,10 @@ from hvgui.panels import (
     em,
     gbr,
     laplace,
+    latent_svm,
     manhattan,
     marginals,
+    max_margin,
     mean_field,
     phase_space,
     robust,
@@ -31,6 +33,8 @@ PANELS: tuple[Panel[Any, Any], ...] = (
     em.PANEL,
     stop_sign.PANEL,
     mean_field.PANEL,
+    max_margin.PANEL,
+    latent_svm.PANEL,
 )
 
 

@@ -66,14 +66,17 @@ def histogram(sample: Sample) -> tuple[Floats, Floats]:
 
 
 @cached
-def sample_of(table: Table, names: tuple[str, ...] | None, most: int) -> Sample:
-    """With no names, the first `most` numeric columns."""
+def sample_of(table: Table, names: tuple[str, ...] | None, most: int, label: str = "") -> Sample:
+    """With no names, the first `most` numeric columns. Rows need any named `label` too."""
     columns = table.find_all(names) if names else table.first_columns(most)
     if len(set(columns)) < len(columns):
         raise InputError(
-            f"Column {columns[0]!r} is chosen twice. Choose two different columns, or one."
+            f"Column {max(columns, key=columns.count)!r} is chosen twice. Choose each only once."
         )
     x, rows = table.complete_rows(columns)
+    if label:
+        labelled = table.label(label).codes[rows] >= 0
+        x, rows = x[labelled], rows[labelled]
     if not len(x):
         raise InputError(
             f"No row of {table.name} has a number in {' and '.join(map(repr, columns))}."

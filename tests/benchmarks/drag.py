@@ -31,6 +31,8 @@ MAIN_CONTROLS = {
     "stop-sign": "step",
     "mean-field": "coupling",
     "manhattan": "turn",
+    "max-margin": "temperature",
+    "latent-svm": "step",
 }
 HANDLES = {"manhattan": "compass"}  # dragged in the figure, not by their slider
 MOVES, BASELINE_FRAMES = 120, 12
@@ -68,8 +70,9 @@ def track(pane, name, handle):
         places = [QPointF(box.left + part * box.width, start.y()) for part in fractions]
         return pane.view.viewport(), start, [at for at in places if abs(at.x() - start.x()) > 2]
     if name == "step":
-        slider = pane.transport.scrubber
-        return slider, slider.place_of(1), [slider.place_of(part) for part in fractions[3:-1]]
+        slider, last = pane.transport.scrubber, pane.session.shown.outcome.timeline.last
+        by_step = {round(part**2 * last, 2): part for part in fractions[:-1]}
+        return slider, slider.place_of(1), [slider.place_of(part) for part in by_step.values()]
     control, opening = pane.sidebar.form.controls[name], resolved(pane.session.params, name)
     slider, by_value = control.slider, {control.kind.at(part): part for part in fractions}
     by_value.pop(opening, None)

@@ -28,6 +28,8 @@ FIXED_NAMES = {
     "robust": ("columns sigma", "mean huber student_t uniform_outliers truncated"),
     "stop-sign": ("clutter hidden noise starts seed step", "corner_error log_likelihood"),
     "mean-field": ("log_ratios coupling field step", "log_evidence bound"),
+    "max-margin": ("columns label temperature c", "objective weights"),
+    "latent-svm": ("temperature start seed step", "objective test_accuracy"),
     "manhattan": ("focal cx cy assume_level", "compass pitch roll"),
 }
 

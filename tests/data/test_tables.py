@@ -1,8 +1,10 @@
 import os
+import re
 
 import numpy as np
 import pytest
 
+import hvgui
 from hvgui.base.errors import InputError
 from hvgui.cli import main
 from hvgui.data import Ambiguous, Dialect, read_table, table_from_array
@@ -32,6 +34,11 @@ SAME_TABLE = {
     "stray spaces": " length , mass \n 3.6 , 1079\n-1.85 ,54 \n 3.333, 74.5",
     "dates": "date;when;length;mass\n20200105;5.1.2020;3,6;1.079\n20200106;12:30;-1,85;54\n"
     "20200107;2020-01-07;3,333;74,5\n",
+    "names that begin with a hash": "id,length,mass\n#1,3.6,1079\n#2,-1.85,54\nA3,3.333,74.5\n",
+    "bare units": CLEAN.replace("mass\n", "mass\nmm,kg\n"),
+    "a total and a note": "k,length,mass\na,3.6,1079\nb,-1.85,54\nc,3.333,74.5\n"
+    "Total,5,1207\n\nSource: us\n",
+    "Fortran": CLEAN.replace("3.6", "0.36D+01"),
     "spaces for thousands": "length;mass\n3,6;1 079\n-1,85;54\n3,333;74,5\n",
     "a note of two lines": 'length,mass,note\n3.6,1079,"one,\nand two"\n-1.85,54,\n3.333,74.5,\n',
 }
@@ -93,6 +100,9 @@ def test_a_first_column_that_counts_the_rows_is_an_index(read):
         ("a,b\noops,2\n3,4\n5,6\n7,8\n9,1\n", "'oops' on line 2"),
         ("a;b\n1,234;5\n2,345;6\n", "may be 1234 or 1.234"),
         ('a,b\n1,2\n"3,4\n5,6\n7,8\n', "Line 3 .* quotation mark"),
+        ("x  y  z\n1.5 60 7\n    70 8\n3.5 80 9\n", "Line 3 .* only 2 of 3"),
+        ("v\n<0.1\n1.5\n2.5\n3.1\n4.5\n", "'<0.1' on line 2"),
+        ("3.6x,79\n1.5,2\n2.5,3\n4.5,1\n5.5,0\n", "'3.6x' on line 1"),
         ("a,b\n1,2\n3,1e999\n", "overflows"),
         ("a;b\n1,5;5\n2.5;6\n", "mixes decimal"),
         ("3,6\n4,25\n1,8\n", "one column or two"),
@@ -100,7 +110,7 @@ def test_a_first_column_that_counts_the_rows_is_an_index(read):
 )
 def test_what_cannot_be_read_is_named(read, content, complaint):
     with pytest.raises(InputError, match=complaint):
-        read(content)
+        read(content).first_columns(2)
 
 
 def test_a_bad_cell_in_a_later_column_troubles_only_that_column(read):
@@ -122,6 +132,9 @@ def test_a_cyrillic_code_page_is_recognised_and_any_other_can_be_named(read):
     [
         ("a;b\n1,234;5\n2,345;6\n", "decimal", ([1234, 5], [1.234, 5])),
         ("a;b\n1.234;5\n2.345;6\n", "decimal", ([1.234, 5], [1234, 5])),
+        ("Dauer, min\n3,6\n4\n1,8\n", "separator", ([3.6], [3, 6])),
+        ("land,2019,2020\nA,1.5,2\nB,2.5,4\n", "header", ([1.5, 2], [2019, 2020])),
+        ("0,1\n1.5,2\n2.5,4\n", "header", ([1.5, 2], [0, 1])),
         ("3,6\n4,25\n1,8\n", "separator", ([3.6], [3, 6])),
         ("x y\n7 200\n2 350\n", "separator", ([7200], [7, 200])),
     ],
@@ -158,7 +171,7 @@ def test_what_comes_late_in_a_long_file_still_counts(read):
     early = "a\tb\n" + "1.250\t7\n" * 70_000
     assert read(early + "1,5\t8\n").values[[0, -1], 0].tolist() == [1250, 1.5]
     with pytest.raises(InputError, match="'oops' on line 70002"):
-        read(early + "2\toops\n")
+        read(early + "2\toops\n").first_columns(2)
 
 
 def test_the_limits(read, tmp_path):
@@ -258,3 +271,34 @@ def test_a_table_is_known_by_its_content():
     table = table_from_array(array)
     array[0, 0] = 9
     assert table == table_from_array(np.arange(6).reshape(3, 2)) != table_from_array(array)
+
+
+@pytest.mark.parametrize(
+    ("text", "remark", "rows"),
+    [
+        (CLEAN + "#4.4,80\n#5,1\n", "Line 5 .* a comment, as are 1 more", 3),
+        (CLEAN + "Mean,400\n", "Line 5 .* a total", 3),
+        ("x\n2\n9\n4\n1\n7\n23\n", "sum of the others", 6),
+    ],
+)
+def test_rows_that_may_not_be_data_are_remarked(read, text, remark, rows):
+    table = read(text)
+    assert (bool(re.search(remark, table.origin.remarks[0])), len(table.values)) == (True, rows)
+
+
+def test_a_class_called_average_and_a_first_blank_are_data(read):
+    assert len(read("grade,x\naverage,1\ngood,5\naverage,3\n").values) == 3
+    assert np.isnan(read("mass\nmissing\n10\n20\n").values[0, 0])
+
+
+def test_a_word_in_a_column_that_is_not_fitted_is_no_obstacle_and_the_choice_is_said(tmp_path):
+    (tmp_path / "a.csv").write_text("a,b\n1,2\n3,x\n5,7\n7,1\n9,4\n")
+    found = hvgui.run("robust", data=tmp_path / "a.csv")
+    assert (found.readouts["mean"], found.warnings) == (5, ["Using 'a'; `columns` picks others."])
+
+
+def test_words_become_classes_in_sorted_order_and_follow_edits(read):
+    table = read("x,kind\n" + "1,pear\n2,NA\n3,apple\n" * 400)
+    label = table.with_row(0, None).with_row(None, {"x": 7, "kind": 1}).label("KIND")
+    assert (label.words, label.codes[[0, 1, 2, -1]].tolist()) == (("apple", "pear"), [-1, 0, 1, 1])
+    assert table != table.with_row(0, {"kind": 0})

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
@@ -88,6 +88,7 @@ def test_the_class_answers_blocks_that_join_the_plot_and_can_be_saved(
     for pause in ("FIXATION_MS", "FEEDBACK_MS"):
         monkeypatch.setattr(trials, pause, 1)
     pane, other = show_panel(window, panel), []
+    window.workspace.add()
     for answered in (16, 3):
         pane.sidebar.form.observe.click()
         runner = next(each for each in window.findChildren(TrialRunner) if each.isVisible())
@@ -108,5 +109,30 @@ def test_the_class_answers_blocks_that_join_the_plot_and_can_be_saved(
     saved = read_table(tmp_path / "class.csv")
     assert saved.values.tolist() == pane.session.params.answers.values.tolist()
     assert "the table is 89% correct" in hvgui.run(panel, data=tmp_path / "class.csv").headline
-    window.workspace.undo()
-    assert pane.session.params.answers.values[:, 0].max() == 1
+    assert window.workspace.lecture[0].params.answers == pane.session.params.answers
+
+
+def test_points_are_added_relabelled_and_fitted_by_a_chosen_label(window, tmp_path):
+    pane = show_panel(window, "max-margin", "svm")
+    view, before = pane.view.viewport(), pane.session.shown.outcome.readouts["objective"]
+    place = driving.grip_place(pane, "points", 4)
+    driving.press(view, place)
+    driving.move(view, place + QPointF(1, 1))  # a hand is never quite still
+    driving.release(view, place + QPointF(1, 1))
+    table = settle(pane).session.params.data
+    assert (table.labels[0].codes[4], table.values[4].tolist()) == (0, [-0.5, 0])
+    assert pane.session.shown.outcome.readouts["objective"] < before
+    driving.click(view, QPointF(*pane.view.page.frames["points"].to_page(3, 1)[0]))
+    assert settle(pane).session.params.data.labels[0].codes[10] == 1
+    dropped(window, tmp_path / "a.csv", "kind,a,b,sex\nx,1,2,f\nx,2,5,m\ny,7,1,f\nz,9,4,m\n")
+    assert len(pane.session.shown.outcome.readouts["weights"]) == 3
+    QTest.keyClick(pane.sidebar.form.controls["label"].menu, Qt.Key.Key_Down)
+    assert np.shape(settle(pane).session.shown.outcome.readouts["weights"]) == (3,)
+
+
+def test_a_glyph_is_redrawn_by_a_click(window):
+    pane = show_panel(window, "latent-svm")
+    driving.click(
+        pane.view.viewport(), QPointF(*pane.view.page.frames["glyphs"].to_page(6.5, -0.5)[0])
+    )
+    assert pane.session.params.second_glyph == (1, 0, 1, 1, 0, 0, 1, 1, 1)

@@ -23,6 +23,7 @@ MARKS = [
     f.Band("m", X, 1, 2 + np.sin(X), opacity=0.6),
     f.Points("m", X, X, mix=np.column_stack([X / 4, 1 - X / 4])),
     f.Points("m", [1, 3], [2, 3], 1.5, "star", error=[0.8, 0.4]),
+    f.Points("m", X[::5], 2, 2.0, scale=X[::5] / 3.5),
     f.Bars("m", [1, 2], [3, 1]),
     f.Image("m", HILL, (0.5, 3, 1, 3.5)),
     f.Bars("m", [1, 2], [2, 1], base=[1, 0.5], sideways=True),

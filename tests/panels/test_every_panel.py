@@ -16,7 +16,7 @@ from hvgui.model import kinds, with_values
 from tests.cases import every_panel, every_preset, extremes, outcome_of, presets_where, same_picture
 
 # Costly at their upper ends, where nothing new can go wrong but the wait.
-SLOW_ENDS = {"trials": 400, "restarts": 3}
+SLOW_ENDS = {"trials": 400, "restarts": 3, "count": 12, "classes": 3, "images": 8, "starts": 64}
 CANVAS = Canvas(700, 500, 13, live=True, steady=True)
 
 
@@ -89,7 +89,9 @@ def test_every_control_and_action_changes_the_figure(panel):
                 for value in options
             ), name
     for action in panel.actions:
-        assert changes(panel.params(), action.run(panel.params())), action.label
+        states = (panel.preset(preset.name) for preset in panel.presets)
+        params = next(params for params in states if action.when(params))
+        assert changes(params, action.run(params)), action.label
 
 
 @every_panel

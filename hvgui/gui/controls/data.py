@@ -1,9 +1,10 @@
 """The controls for the user's data, and for a table's columns."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy
 
 from hvgui.base.errors import InputError
@@ -12,7 +13,8 @@ from hvgui.data import Asset, Table
 from hvgui.gui.choosers import choose_new
 from hvgui.gui.controls.values import Control
 from hvgui.gui.controls.widgets import Menu, plain_label
-from hvgui.model import kinds
+from hvgui.model import kinds, resolved
+from hvgui.model.parameters import columns_in_use
 
 
 class DataControl(Control):
@@ -99,6 +101,26 @@ class ColumnsControl(Control):
                     menu.addItem("(no more)", None)
                 for name in table.columns:
                     menu.addItem(name, name)
-        chosen = table.chosen(getattr(params, self.name), len(self.menus))
+        chosen = columns_in_use(params)
         for index, menu in enumerate(self.menus):
             menu.setCurrentIndex(menu.findData(chosen[index]) if index < len(chosen) else 0)
+            menu.setVisible(index <= len(chosen))
+
+
+class LabelControl(Control):
+    def build(self) -> None:
+        self.menu = Menu()
+        self._listed: tuple[str, ...] = ()
+        self.menu.activated.connect(lambda: self.set_value(self.menu.currentData()))
+        self.add_labelled(self.menu)
+
+    def show_params(self, params: Any) -> None:
+        if params.data and params.data.label_names != self._listed:
+            self._listed = params.data.label_names
+            self.menu.clear()
+            for name in self._listed:
+                self.menu.addItem(name, name)
+        with suppress(InputError):  # solving will say what is wrong
+            self.menu.setCurrentIndex(
+                self.menu.findText(resolved(params, self.name), Qt.MatchFlag.MatchFixedString)
+            )

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.controls.data import AnswersControl, ColumnsControl, DataControl
+from hvgui.gui.controls.data import AnswersControl, ColumnsControl, DataControl, LabelControl
 from hvgui.gui.controls.values import (
     ChoiceControl,
     Control,
@@ -31,6 +31,7 @@ _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
     kinds.PhotographData: DataControl,
     kinds.HeightsData: DataControl,
     kinds.Answers: AnswersControl,
+    kinds.LabelColumn: LabelControl,
     kinds.Columns: ColumnsControl,
 }
 

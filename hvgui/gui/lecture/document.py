@@ -17,7 +17,11 @@ from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.worker import Done, Report
 from hvgui.lecture import BadScene, Lecture, Scene, files
 
-INTRODUCTION = resource("lectures", "hidden-variables.hvgui")
+SHIPPED = {
+    "Hidden Variables": resource("lectures", "hidden-variables.hvgui"),
+    "From Probability to the Margin": resource("lectures", "probability-to-margin.hvgui"),
+}
+INTRODUCTION = SHIPPED["Hidden Variables"]
 _MOST_RECENT = 8
 Then = Callable[[], object]
 
@@ -107,13 +111,13 @@ class Document(QObject):
             self.failed.emit(f"The scene in {path.name} cannot be shown. {scene.reason}")
 
     def save(self, then: Then = lambda: None) -> None:
-        if self.path is None or self.path == INTRODUCTION:
+        if self.path is None or self.path in SHIPPED.values():
             self.save_as(then)
         else:
             self.save_to(self.path, then)
 
     def save_as(self, then: Then = lambda: None) -> None:
-        own = self.path and self.path != INTRODUCTION
+        own = self.path and self.path not in SHIPPED.values()
         suggestion = self.path if self.path and own else Path(self.name + files.ENDING)
         choose_new(
             self._window, "Save the lecture", suggestion, lambda path: self.save_to(path, then)
@@ -187,7 +191,7 @@ class Document(QObject):
             )
 
     def _is_now(self, path: Path | None) -> None:
-        if path and path != INTRODUCTION:
+        if path and path not in SHIPPED.values():
             names = dict.fromkeys(map(str, (path, *self.recent)))
             self._settings.setValue("recent", list(names)[:_MOST_RECENT])
         self.resume(path, unsaved=False)

@@ -38,6 +38,7 @@ class Workspace(QObject):
             session.changed.connect(partial(self._record, panel_id))
             session.released.connect(partial(self._record, panel_id))
             session.fell_back.connect(self._forget_failure)
+            session.answered.connect(partial(self._keep_answers, session))
 
     @property
     def session(self) -> Session:
@@ -145,6 +146,15 @@ class Workspace(QObject):
         if self._future:
             self._past.append(self._future.pop())
             self._restore(self._past[-1], self._past[-1].panel_id)
+
+    def _keep_answers(self, session: Session) -> None:
+        """Unlike a slider's position, a class's answers must survive a walk to the next scene."""
+        entry = self.entry
+        if isinstance(entry, Scene) and entry.panel is session.panel and self.index is not None:
+            with self._one_step():
+                self.lecture = self._with(
+                    self.index, entry.with_values(answers=session.params.answers)
+                )
 
     def _let_go(self) -> None:
         for session in self.sessions.values():

@@ -56,7 +56,7 @@ class FigureView(PageView):
         super().__init__(parent)
         self._target: _Target | None = None
         self._grab_offset: QPointF | None = None
-        self._press: QPointF | None = None  # on empty space
+        self._press: QPointF | None = None  # until the pointer has really moved
         self._halo = QGraphicsEllipseItem()
         self._halo.setPen(Qt.PenStyle.NoPen)
         self._halo.setZValue(1e6)
@@ -116,9 +116,16 @@ class FigureView(PageView):
             self._aim(None)
             self.gestured.emit(Gesture("delete", target.grip.plot, target.grip.key, target.element))
 
+    def _still(self, place: QPointF) -> bool:
+        return self._press is not None and (place - self._press).manhattanLength() < 5
+
+    def _tap(self) -> None:
+        if (target := self._target) and target.grip.tappable:
+            self.gestured.emit(Gesture("tap", target.grip.plot, target.grip.key, target.element))
+
     def let_go(self) -> None:
         if self._grab_offset is not None:
-            self._grab_offset = None
+            self._grab_offset = self._press = None
             self.held.emit(False)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -130,7 +137,7 @@ class FigureView(PageView):
         elif event.button() == Qt.MouseButton.LeftButton and self._target:
             self._grab_offset = self._target.place - event.position()
             self.held.emit(True)
-        elif event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton:
             self._press = event.position()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -140,16 +147,20 @@ class FigureView(PageView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grab_offset is None:
             self._hover(event.position())
-        elif self._target:
+        elif self._target and not (self._target.grip.tappable and self._still(event.position())):
+            self._press = None
             self.gestured.emit(self._target.drag_to(event.position() + self._grab_offset))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
+        place, on_point = event.position(), self._grab_offset is not None
+        plot, clicked = self._clickable_plot(place), self._still(place)
         self.let_go()
-        press, self._press, place = self._press, None, event.position()
-        plot = self._clickable_plot(place)
-        if press is not None and (place - press).manhattanLength() < 5 and plot and self.page:
+        self._press = None
+        if clicked and on_point:
+            self._tap()
+        elif clicked and plot and self.page:
             position = self.page.frames[plot[0]].to_data(place.x(), place.y())
             self.gestured.emit(Gesture("click", plot[0], position=position))
 
@@ -190,6 +201,8 @@ class FigureView(PageView):
             self._aim(_Target(target.grip, element))
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._delete()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and target:
+            self._tap()
         else:
             event.ignore()
 

@@ -100,7 +100,10 @@ def estimate(loss: Loss, x: Floats, sigma: float, groups: Groups | None = None) 
 def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats) -> Floats:
     """The estimate when one more point is at each of the positions, well enough to draw."""
     x = np.column_stack([np.broadcast_to(rest.x, (len(positions), len(rest.x))), positions])
-    counts, grid = np.r_[rest.counts, 1], np.r_[positions, rest.x, np.linspace(x.min(), x.max(), 30)]
+    counts, grid = (
+        np.r_[rest.counts, 1],
+        np.r_[positions, rest.x, np.linspace(x.min(), x.max(), 30)],
+    )
     if isinstance(loss, Truncated):  # its valleys are many, and narrow
         grid = np.r_[grid, np.linspace(rest.x[0], rest.x[-1], 100)]
     added = loss.energy((positions[:, None] - grid) / sigma)

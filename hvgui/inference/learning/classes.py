@@ -1,0 +1,76 @@
+"""Classification as a convex problem: logistic regression when warm, and the SVM when cold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.inference.learning.convex import Problem
+
+
+def codes(count: int) -> Floats:
+    """How each class uses the blocks of w: two share one, as ±φ/2, and more have one each."""
+    return np.array([[-0.5], [0.5]]) if count == 2 else np.eye(count)
+
+
+def class_scores(w: Floats, features: Floats, count: int) -> Floats:
+    """(classes, points)."""
+    return codes(count) @ w.reshape(-1, features.shape[1]) @ features.T
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """`Outputs` for features (points, size) and labels from 0 to count − 1."""
+
+    features: Floats
+    labels: Ints
+    count: int
+
+    @cached_property
+    def truth(self) -> Floats:
+        return np.equal.outer(np.arange(self.count), self.labels).astype(float)
+
+    @property
+    def size(self) -> int:
+        return int(codes(self.count).shape[1] * self.features.shape[1])
+
+    def scores(self, w: Floats) -> Floats:
+        each = class_scores(w, self.features, self.count)
+        value: Floats = each - (each * self.truth).sum(axis=0)
+        return value
+
+    def total(self, q: Floats) -> Floats:
+        rivals = q * (1 - self.truth)  # kept apart, because the true class may hold nearly all
+        value: Floats = (
+            codes(self.count).T @ (rivals - self.truth * rivals.sum(axis=0)) @ self.features
+        ).ravel()
+        return value
+
+    def scatter(self, q: Floats) -> Floats:
+        """A sum over pairs of classes, in which nothing cancels."""
+        code, x, shares = codes(self.count), self.features, q / q.sum(axis=0)
+        blocks = np.zeros((code.shape[1], x.shape[1]) * 2)
+        for first, second in combinations(range(self.count), 2):
+            apart, moment = (
+                code[first] - code[second],
+                x.T @ ((q[first] * shares[second])[:, None] * x),
+            )
+            for row, column in product(np.flatnonzero(apart), repeat=2):
+                blocks[row, :, column] += apart[row] * apart[column] * moment
+        return blocks.reshape(self.size, self.size)
+
+
+def classification(
+    classes: Classes,
+    c: float = 1.0,
+    temperature: float = 0.0,
+    margin: float | None = None,
+    losses: Floats | None = None,
+    sparse: bool = False,
+) -> Problem:
+    """Unless given, the margin m is 1 − T and `losses`, with a row for each true class, is 0-1."""
+    matrix = 1 - np.eye(classes.count) if losses is None else losses
+    asked = (1 - temperature if margin is None else margin) * matrix.T[:, classes.labels]
+    return Problem(classes, asked, c, temperature, sparse, classes.truth)

@@ -1,0 +1,108 @@
+"""A template for each class, at a hidden place: EM when warm, and the latent SVM when cold.
+
+Patches are (places, examples, pixels), and w holds one template after another. Of places that tie
+at T = 0, the first is taken.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.base.progress import finish
+from hvgui.inference.learning import convex
+from hvgui.inference.numerics import tempered_maximum
+
+
+def patches_of(images: Floats, shape: tuple[int, int]) -> Floats:
+    """Every window of images (examples, rows, columns), row by row."""
+    windows = sliding_window_view(images, shape, axis=(1, 2))
+    return windows.reshape(len(images), -1, shape[0] * shape[1]).swapaxes(0, 1).copy()
+
+
+def scores(w: Floats, patches: Floats) -> Floats:
+    """s(y, h), as (places, classes, examples)."""
+    each = patches.reshape(-1, patches.shape[2]) @ w.reshape(-1, patches.shape[2]).T
+    return each.reshape(*patches.shape[:2], -1).swapaxes(1, 2)
+
+
+def predict(w: Floats, patches: Floats, temperature: float) -> Ints:
+    s = np.ascontiguousarray(scores(w, patches))
+    value: Ints = (tempered_maximum(s, temperature)[0] if temperature else s.max(axis=0)).argmax(
+        axis=0
+    )
+    return value
+
+
+@dataclass(frozen=True, eq=False)
+class Templates:
+    """A `HiddenModel` with the 0-1 loss. Its filling is q (places, examples)."""
+
+    patches: Floats
+    labels: Ints
+    c: float
+    temperature: float
+    margin: float
+    classes: int = 2
+
+    @cached_property
+    def _features(self) -> Floats:
+        """φ(x, y, h), as (classes, places, examples, size)."""
+        blocks = np.einsum("yb,hip->yhibp", np.eye(self.classes), self.patches)
+        value: Floats = blocks.reshape(*blocks.shape[:3], -1)
+        return value
+
+    @cached_property
+    def _true_features(self) -> Floats:
+        return self._features[self.labels, :, np.arange(len(self.labels))].swapaxes(0, 1)
+
+    @cached_property
+    def _losses(self) -> Floats:
+        wrong = np.not_equal.outer(np.arange(self.classes), self.labels)
+        value: Floats = self.margin * np.repeat(wrong, len(self.patches), axis=0)
+        return value
+
+    def _convex(self, q: Floats) -> convex.Problem:
+        filled = np.einsum("hi,hid->id", q, self._true_features)
+        excess = (self._features - filled).reshape(-1, *filled.shape)
+        return convex.Problem(convex.Listed(excess), self._losses, self.c, self.temperature)
+
+    def impute(self, w: Floats) -> Floats:
+        return tempered_maximum(self._true_features @ w, self.temperature)[1]
+
+    def refit(self, hidden: Floats, w: Floats) -> Floats:
+        return finish(convex.minimise(self._convex(hidden), 1e-7, w)).w
+
+    def bound(self, hidden: Floats, w: Floats) -> float:
+        entropy = -np.vdot(hidden, np.log(np.maximum(hidden, 1e-300)))
+        return self._convex(hidden).objective(w) - self.c * self.temperature * float(entropy)
+
+    def objective(self, w: Floats) -> float:
+        return self.bound(self.impute(w), w)
+
+
+class Costs(NamedTuple):
+    """Of one example, with the 0-1 loss."""
+
+    likelihood: Floats  # −ln P(y_i | x)
+    soft_hinge: Floats  # the same with the loss added to the scores: T = 1, m = 1
+    hinge: Floats
+    risk: Floats  # ln Σ exp(Δ) P(y | x)
+    ramp: Floats
+    loss: Floats  # of the top-scoring (y, h)
+
+
+def costs(own: Floats, rival: Floats) -> Costs:
+    """From the scores of the true class and of the other, with the places on the first axis."""
+    (sum_own, sum_rival), (top_own, top_rival) = (
+        [tempered_maximum(side, temperature)[0] for side in (own, rival)] for temperature in (1, 0)
+    )
+    whole, lossy = np.logaddexp(sum_own, sum_rival), np.logaddexp(sum_own, sum_rival + 1)
+    top, top_lossy = np.maximum(top_own, top_rival), np.maximum(top_own, top_rival + 1)
+    wrong = (top_rival > top_own).astype(float)
+    return Costs(
+        whole - sum_own, lossy - sum_own, top_lossy - top_own, lossy - whole, top_lossy - top, wrong
+    )

@@ -1,0 +1,121 @@
+"""Learners for a model whose outputs are too many to list, but can be searched.
+
+Each yields after every update, so that its caller can draw, pause or stop. None changes its input.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Generic, Protocol, TypeVar
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+
+Example = TypeVar("Example", contravariant=True)
+H = TypeVar("H")
+E = TypeVar("E")
+
+
+@dataclass(frozen=True)
+class Guess:
+    """An output, known by its features less those of the true output, and by its loss."""
+
+    excess: Floats
+    loss: float
+
+
+class Model(Protocol[Example]):
+    def guess(self, w: Floats, example: Example, margin: float = 0.0) -> Guess:
+        """The output with the highest w·φ + margin × loss."""
+
+
+@dataclass(frozen=True)
+class Update:
+    """`average` is the one to predict with. `gap` is how far this example was from satisfied."""
+
+    w: Floats
+    average: Floats
+    loss: float
+    gap: float
+
+
+def shuffled(examples: int, epochs: int, seed: int = 0) -> list[int]:
+    """An order of visits: every example once in each epoch."""
+    random = np.random.default_rng(seed)
+    return [at for _ in range(epochs) for at in random.permutation(examples).tolist()]
+
+
+def perceptron(
+    model: Model[E],
+    examples: Iterable[E],
+    start: Floats,
+    step: float | Floats = 1.0,
+    project: Callable[[Floats], Floats] = lambda w: w,
+    burn_in: int = 0,
+) -> Iterator[Update]:
+    """Move towards the truth's features and away from the guess's. Average after the burn-in."""
+    w = average = start
+    for done, example in enumerate(examples, start=1):
+        guess = model.guess(w, example)
+        gap, w = float(w @ guess.excess), project(w - step * guess.excess)
+        average = average + (w - average) / max(done - burn_in, 1)
+        yield Update(w, average, guess.loss, gap)
+
+
+def frank_wolfe(
+    model: Model[E], examples: Sequence[E], order: Iterable[int], centre: Floats, c: float
+) -> Iterator[Update]:
+    """Minimise |w − centre|²/2 + C Σ hinge, by an exact step on one example's part of the dual.
+
+    Over an epoch the updates' gaps add up to an estimate of the duality gap.
+    """
+    pulls, gains = np.zeros((len(examples), len(centre))), np.zeros(len(examples))
+    w = average = centre
+    for done, at in enumerate(order):
+        guess = model.guess(w, examples[at], 1.0)
+        turn, rise = -c * guess.excess - pulls[at], c * guess.loss - gains[at]
+        gap = float(rise - turn @ w)
+        length = min(max(gap / max(float(turn @ turn), 1e-300), 0), 1)
+        pulls[at] += length * turn
+        gains[at] += length * rise
+        w = w + length * turn
+        average = average + 2 / (done + 2) * (w - average)
+        yield Update(w, average, guess.loss, gap)
+
+
+class HiddenModel(Protocol[H]):
+    """An objective that is convex once the true outputs' hidden variables, H, are filled in."""
+
+    def impute(self, w: Floats) -> H:
+        """The filling that makes the bound touch the objective at w."""
+
+    def refit(self, hidden: H, w: Floats) -> Floats:
+        """Weights that lower the bound. It may start from w."""
+
+    def bound(self, hidden: H, w: Floats) -> float: ...
+
+
+@dataclass(frozen=True)
+class HalfStep(Generic[H]):
+    w: Floats
+    hidden: H
+    bound: float
+
+
+def concave_convex(
+    model: HiddenModel[H], start: Floats, tolerance: float = 1e-6, most: int = 30
+) -> Iterator[HalfStep[H]]:
+    """Impute, refit, impute, and so on. The bound never rises, and after imputing it is J(w)."""
+    w, before = start, np.inf
+    for rounds in count():
+        hidden = model.impute(w)
+        objective = model.bound(hidden, w)
+        yield HalfStep(w, hidden, objective)
+        if rounds == most or before - objective <= tolerance * abs(objective):
+            return
+        refitted, before = model.refit(hidden, w), objective
+        if (lowered := model.bound(hidden, refitted)) >= objective:  # an inexact refit may not help
+            return
+        w = refitted
+        yield HalfStep(w, hidden, lowered)

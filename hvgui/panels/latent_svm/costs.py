@@ -1,0 +1,108 @@
+"""One image's likelihood, risk, ramp and hinge, and the bounds between them."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import fixed
+from hvgui.figure import (
+    Axis,
+    Bars,
+    Curve,
+    Figure,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Text,
+    round_limits,
+    tint,
+)
+from hvgui.inference.learning import latent
+from hvgui.panels.latent_svm.params import Params
+from hvgui.panels.latent_svm.pictures import between, images_plot
+from hvgui.panels.latent_svm.solve import Result
+
+_LOOKS = {
+    "likelihood": ("−ln likelihood", Role.EXACT),
+    "hinge": ("hinge", Role.APPROXIMATE),
+    "risk": ("risk", Role.REFINED),
+    "ramp": ("ramp", Role.RIVAL),
+    "loss": ("0-1 loss", Role.MUTED),
+}
+
+
+def _curves(own: Floats, rival: Floats) -> Plot:
+    lead = float(own.max() - rival.max())
+    reach = max(4, math.ceil(abs(lead) + 0.5))
+    u = np.unique(np.r_[np.linspace(-reach, reach, 121), -1e-9, 0, 1])
+    along, now = latent.costs(own[:, None] + u - lead, rival[:, None]), latent.costs(own, rival)
+    marks: list[Mark] = [Rule("here", x=lead, role=Role.MUTED, weight="thin")]
+    for key, (name, role) in reversed(_LOOKS.items()):
+        marks += [
+            Curve(key, u, getattr(along, key), role=role, weight="bold", label=name),
+            Points(f"{key}-now", lead, getattr(now, key), 0.65, role=role),
+        ]
+    x = Axis("lead of the true class's best place", -reach, reach)
+    return Plot(
+        "costs",
+        "If the true class's scores were raised or lowered",
+        x,
+        Axis("cost", -0.1, 4),
+        marks,
+    )
+
+
+def _intervals(now: latent.Costs, places: int) -> Plot:
+    """Each row is a quantity, within the bounds that the others set for it."""
+    near, far = math.log(places), math.log(2 * places)
+    rows = (
+        (
+            f"soft hinge: hinge − ln {places} to hinge + ln {2 * places}",
+            now.soft_hinge,
+            now.hinge - near,
+            now.hinge + far,
+            Role.EXACT,
+        ),
+        (f"risk: ramp ± ln {2 * places}", now.risk, now.ramp - far, now.ramp + far, Role.REFINED),
+        ("ramp: from the loss to the hinge", now.ramp, now.loss, now.hinge, Role.RIVAL),
+    )
+    low, high = round_limits(-far, float(now.hinge) + far + 0.5)
+    marks: list[Mark] = []
+    for row, (words, value, least, most, role) in enumerate(rows):
+        marks += [
+            Bars(f"bounds-{row}", -row, most - least, 0.22, 0.4, least, True, role=role),
+            Points(f"value-{row}", value, -row, 0.75, role=role),
+            Text(f"name-{row}", (low + high) / 2, 0.12 - row, words, size=0.72, gap=0.1, role=role),
+        ]
+    return Plot(
+        "bounds",
+        "Each within its bounds",
+        Axis("cost", low, high),
+        Axis("", -2.3, 0.75, ticks=((9.0, ""),)),
+        marks,
+    )
+
+
+def draw_costs(params: Params, result: Result) -> Figure:
+    images, at = result.setup.images, params.image - 1
+    scores = latent.scores(between(result.run, result.step, "w"), images.patches[:, at : at + 1])[
+        ..., 0
+    ]
+    own, rival = scores[:, images.labels[at]], scores[:, 1 - images.labels[at]]
+    now = latent.costs(own, rival)
+    loss, ramp, hinge = (
+        tint(_LOOKS[key][1], f"{key} {fixed(float(getattr(now, key)))}")
+        for key in ("loss", "ramp", "hinge")
+    )
+    return Figure(
+        f"For this image, {loss} ≤ {ramp} ≤ {hinge}.",
+        [_curves(own, rival), images_plot(result, [at], 1), _intervals(now, len(own))],
+        ("costs images", "costs bounds"),
+        (1.2, 1),
+        (1, 1.25),
+        "Risk and ramp never exceed the largest loss, 1. The soft hinge is the cost at $T$ "
+        "= 1, $m$ = 1.",
+    )

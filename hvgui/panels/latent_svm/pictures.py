@@ -1,0 +1,136 @@
+"""The training images with their beliefs, the glyphs, and the templates. y is minus the row."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure import Curve, Image, Mark, Plot, Points, round_limits, series
+from hvgui.figure.geometry import rectangle
+from hvgui.figure.theme import Ramp
+from hvgui.model import Gesture, with_values
+from hvgui.panels.latent_svm.params import GLYPHS, Params
+from hvgui.panels.latent_svm.solve import Result, Run
+from hvgui.panels.latent_svm.toy import ACROSS, GLYPH, SIDE, Source
+
+SHOWN, _COLUMNS = 12, 4
+_PITCH, _GLYPH_PITCH = SIDE + 0.5, GLYPH + 1
+_GREYS = (-0.25, 1.15)
+_ZOOM = 12  # so that pixels stay square when a picture is smoothed
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    if gesture.mark == "step":
+        return with_values(params, step=max(round(gesture.position[0], 2), 0))
+    (which, column), row = (
+        divmod(math.floor(gesture.position[0]), _GLYPH_PITCH),
+        math.floor(-gesture.position[1]),
+    )
+    if which not in (0, 1) or column >= GLYPH or row not in range(GLYPH):
+        return params
+    pixels = np.reshape(Source.of(params).glyphs, (2, GLYPH, GLYPH))[which].astype(float)
+    pixels[row, column] = pixels[row, column] < 0.5
+    return with_values(params, **{list(GLYPHS)[which]: pixels})
+
+
+def _tile(
+    key: str, values: Floats, left: float, top: float, limits: tuple[float, float], ramp: Ramp
+) -> Image:
+    extent = left, left + values.shape[1], top - len(values), top
+    return Image(
+        key, values[::-1].repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1), extent, limits, ramp
+    )
+
+
+def between(run: Run, step: float, name: str) -> Floats:
+    """A step's weights or beliefs, part of the way to the next step's."""
+    whole, part = min(int(step), len(run) - 1), step % 1
+    before, after = (getattr(run[at], name) for at in (whole, min(whole + 1, len(run) - 1)))
+    value: Floats = before + part**2 * (3 - 2 * part) * (after - before)
+    return value
+
+
+def images_plot(result: Result, chosen: list[int], columns: int = _COLUMNS) -> Plot:
+    images, beliefs = result.setup.images, between(result.run, result.step, "beliefs")[:, chosen]
+    down, across = np.divmod(np.arange(len(chosen)), columns)
+    lefts, tops, labels = _PITCH * across, -_PITCH * down, images.labels[chosen]
+    marks: list[Mark] = [
+        _tile(f"image-{at}", images.pixels[at], left, top, _GREYS, "grey")
+        for at, left, top in zip(chosen, lefts, tops, strict=True)
+    ]
+    for label in sorted(set(labels.tolist())):
+        places, which = np.nonzero((beliefs > 0.01) & (labels == label))
+        x, y, q = (
+            lefts[which] + places % ACROSS,
+            tops[which] - places // ACROSS,
+            beliefs[places, which],
+        )
+        boxes = np.transpose(
+            [rectangle(*box) for box in zip(x, x + GLYPH, y - GLYPH, y, strict=True)]
+        ).reshape(5, 2, -1)
+        sure, role = q > 0.7, series(label)
+        outline = (
+            np.concatenate([boxes[..., sure], np.full((1, 2, sure.sum()), np.nan)])
+            .transpose(1, 2, 0)
+            .reshape(2, -1)
+        )
+        marks += [
+            Points(
+                f"cloud-{label}",
+                x[~sure] + GLYPH / 2,
+                y[~sure] - GLYPH / 2,
+                1.9,
+                scale=np.sqrt(q[~sure]),
+                role=role,
+            ),
+            Curve(
+                f"box-{label}",
+                outline[0],
+                outline[1],
+                role=role,
+                weight="heavy",
+                label=f"class {label + 1}",
+            ),
+        ]
+    title = (
+        "Training images, and where it thinks the glyph is"
+        if len(chosen) > 1
+        else f"Image {chosen[0] + 1}"
+    )
+    return _plot("images", title, (0, lefts.max() + SIDE, tops.min() - SIDE, 0), marks)
+
+
+def _plot(key: str, title: str, extent: tuple[float, ...], marks: list[Mark]) -> Plot:
+    """Tiles have edges of their own, so the plot needs no border."""
+    return replace(Plot.picture(key, title, extent, []), marks=marks)
+
+
+def _pair(
+    key: str, title: str, values: Floats, limits: tuple[float, float], ramp: Ramp, label: str = ""
+) -> Plot:
+    marks: list[Mark] = []
+    for at, tile in enumerate(values.reshape(2, GLYPH, GLYPH)):
+        image = _tile(f"class-{at + 1}", tile, at * _GLYPH_PITCH, 0, limits, ramp)
+        marks += [
+            replace(image, label=label * (at == 0)),
+            Curve(f"frame-{at + 1}", *rectangle(*image.extent), role=series(at), weight="bold"),
+        ]
+    return _plot(key, title, (-0.1, _GLYPH_PITCH + GLYPH + 0.1, -GLYPH - 0.1, 0.1), marks)
+
+
+def glyphs_plot(result: Result) -> Plot:
+    plot = _pair(
+        "glyphs",
+        "The true glyphs",
+        np.array(result.setup.source.glyphs),
+        _GREYS,
+        "grey",
+    )
+    return replace(plot, click_hint="Click a pixel to turn it on or off")
+
+
+def templates_plot(key: str, title: str, run: Run, step: float, scaled: bool = True) -> Plot:
+    """The colour scale is that of the run's end, so it holds still during playback."""
+    reach = round_limits(0, max(float(np.abs(run[-1].w).max()), 1e-3), 4)[1]
+    return _pair(key, title, between(run, step, "w"), (-reach, reach), "signed", "weight" * scaled)

@@ -1,0 +1,88 @@
+"""The log partition function between its two bounds, and the states that make it up."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import percent
+from hvgui.figure import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Text,
+    literal,
+    round_limits,
+    series,
+)
+from hvgui.inference.numerics import tempered_maximum
+from hvgui.panels.max_margin.params import Params
+from hvgui.panels.max_margin.plane import axes_of, probe_of, scores_at
+from hvgui.panels.max_margin.solve import Result
+
+
+def probed(params: Params, result: Result) -> tuple[Floats, float, Floats]:
+    """Each class's score at the probe, their tempered maximum, and each one's probability."""
+    across, up = probe_of(params, result.task)
+    scores = scores_at(result, np.array([across]), np.array([up]))[:, 0]
+    total, shares = tempered_maximum(scores, params.temperature)
+    return scores, float(total), shares
+
+
+def bounds_plot(params: Params, result: Result) -> Plot:
+    axis, (across, up), count = (
+        axes_of(result.task)[0],
+        probe_of(params, result.task),
+        result.task.count,
+    )
+    x = np.linspace(axis.low, axis.high, 161)
+    scores = scores_at(result, x, np.full_like(x, up))
+    lower, total = scores.max(axis=0), tempered_maximum(scores, params.temperature)[0]
+    upper = lower + params.temperature * math.log(count)
+    marks: list[Mark] = [
+        Band("between", x, lower, upper, 0.15, role=Role.MUTED),
+        *(
+            Curve(f"score-{code}", x, scores[code], role=series(code), weight="thin")
+            for code in range(count)
+        ),
+        Curve("upper", x, upper, role=Role.RIVAL, weight="bold", label=f"max + $T$ ln {count}"),
+        Curve("total", x, total, role=Role.EXACT, weight="bold", label="$T$ ln $Z$"),
+        Curve("lower", x, lower, role=Role.APPROXIMATE, weight="bold", label="max"),
+        Rule("probe", x=across, role=Role.MUTED, weight="thin"),
+        Points("now", across, probed(params, result)[1], 0.7, role=Role.EXACT),
+    ]
+    y = Axis("score", *round_limits(lower.min() - 0.8, lower.max() + math.log(count)))
+    return Plot("bounds", "Along the line through the probe", axis, y, marks)
+
+
+def states_plot(params: Params, result: Result) -> Plot:
+    scores, total, shares = probed(params, result)
+    order, words = np.argsort(-scores, kind="stable").tolist(), result.task.label.words
+    low, high = round_limits(scores.min() - 0.5, total + 0.3 * float(np.ptp(scores)) + 0.8, 6)
+    marks: list[Mark] = [Rule("total", y=total, role=Role.EXACT)]
+    for place, code in enumerate(order):
+        marks.append(
+            Bars(f"score-{code}", place, scores[code] - low, 0.65, base=low, role=series(code))
+        )
+        if shares[code] >= 0.005 and place < 5:
+            marks.append(
+                Text(
+                    f"share-{code}",
+                    place,
+                    scores[code],
+                    percent(shares[code], 0),
+                    size=0.8,
+                    gap=0.1,
+                )
+            )
+    ticks = tuple(
+        (float(place), literal(words[code][: 30 // len(order)])) for place, code in enumerate(order)
+    )
+    x = Axis("", -0.6, len(order) - 0.4, ticks=ticks)
+    return Plot("states", "The top-scoring states at the probe", x, Axis("score", low, high), marks)

@@ -1,0 +1,171 @@
+"""What a point costs, how hard each pulls, the weights as they cool, and the loss matrix."""
+
+import math
+
+import numpy as np
+
+from hvgui.figure import (
+    Axis,
+    Bars,
+    Curve,
+    Handle,
+    Mark,
+    Plot,
+    Role,
+    Text,
+    literal,
+    round_limits,
+    series,
+)
+from hvgui.figure.geometry import rectangle
+from hvgui.inference.numerics import tempered_maximum
+from hvgui.panels.max_margin.params import Params
+from hvgui.panels.max_margin.plane import LARGEST_DRAGGED_LOSS, point_marks
+from hvgui.panels.max_margin.solve import TEMPERATURES, Result, margins
+from hvgui.panels.max_margin.task import loss_matrix
+from hvgui.panels.sample import drawn_points
+
+_U = Axis("lead of the true class, $u$", -2, 4)
+
+
+def cost_plot(params: Params, result: Result) -> Plot:
+    u = np.unique(np.r_[np.linspace(_U.low, _U.high, 91), params.used_margin])
+    curves = (
+        ("logistic", 1, 0, Role.EXACT),
+        ("hinge", 0, 1, Role.APPROXIMATE),
+        ("now", params.temperature, params.used_margin, Role.TRUTH),
+    )
+    marks: list[Mark] = []
+    for name, temperature, margin, role in curves:
+        cost = tempered_maximum(np.array([0 * u, margin - u]), temperature)[0]
+        marks.append(
+            Curve(
+                name, u, cost, role=role, weight="normal" if name == "now" else "heavy", label=name
+            )
+        )
+    shown, classifier = drawn_points(result.task.sample), result.classifier
+    leads, costs = (
+        margins(result.task, classifier)[shown],
+        classifier.problem.costs(classifier.solution.w)[0][shown],
+    )
+    marks.append(point_marks("points", result, leads, costs, 1.1))
+    y = Axis("cost", -0.15, min(max(3, math.ceil(costs[leads > _U.low].max(initial=0))), 8))
+    return Plot("cost", "What a point costs", _U, y, marks)
+
+
+def pulls_plot(result: Result) -> Plot:
+    shown = drawn_points(result.task.sample)
+    order = shown[np.lexsort([result.task.y[shown], -result.pulls[shown].round(6)])]
+    ranks, pulls, labels = np.arange(len(order)) + 1, result.pulls[order], result.task.y[order]
+    marks: list[Mark] = [
+        Bars(
+            f"class-{code}",
+            ranks[chosen],
+            pulls[chosen],
+            0.8 if len(order) < 50 else 1,
+            role=series(code),
+        )
+        for code in range(result.task.count)
+        for chosen in [(labels == code) & (pulls > 0.003)]
+    ]
+    x = Axis("points, strongest first", 0.4, len(order) + 0.6, whole=True, lowest_tick=1)
+    return Plot("pulls", "The dual weights", x, Axis("$α / C$", 0, 1.02), marks)
+
+
+def norms_plot(params: Params, result: Result) -> Plot:
+    assert result.norms is not None
+    norm = float(np.linalg.norm(result.classifier.solution.w))
+    marks: list[Mark] = [
+        Curve("norm", TEMPERATURES, result.norms, weight="bold"),
+        Handle(
+            "temperature",
+            params.temperature,
+            norm,
+            "x",
+            ("temperature",),
+            "Drag the temperature",
+            spans=True,
+        ),
+    ]
+    y = Axis("$|w|$", 0, round_limits(0, max(1.1 * result.norms.max(), 1e-6), 5)[1])
+    return Plot(
+        "norms",
+        f"The weights, at margin $m$ = {params.margin:g}",
+        Axis("temperature $T$", 0, 1),
+        y,
+        marks,
+    )
+
+
+def losses_plot(params: Params, result: Result) -> Plot:
+    """A cell is one unit wide, and full at the largest loss that can be dragged."""
+    count, words = (
+        result.task.count,
+        [literal(word[: 36 // result.task.count]) for word in result.task.label.words],
+    )
+    matrix, lefts, size = loss_matrix(params, count), 1.25 * np.arange(count), min(2.6 / count, 0.9)
+    marks: list[Mark] = []
+    for code, word in enumerate(words):
+        marks += [
+            Text(
+                f"said-{code}",
+                lefts[code] + 0.5,
+                0.42,
+                f"said {word}" if count < 4 else word,
+                size=size,
+                gap=0,
+                role=series(code),
+            ),
+            Text(
+                f"was-{code}",
+                -0.1,
+                -code,
+                f"was {word}" if count < 4 else word,
+                "left",
+                size,
+                role=series(code),
+            ),
+        ]
+    for (row, column), loss in np.ndenumerate(matrix):
+        key, left, share = (
+            f"-{row}-{column}",
+            float(lefts[column]),
+            min(float(loss) / LARGEST_DRAGGED_LOSS, 1),
+        )
+        marks.append(
+            Curve(
+                f"cell{key}",
+                *rectangle(left, left + 1, -row - 0.38, -row + 0.38),
+                role=Role.GRID,
+                weight="thin",
+            )
+        )
+        if row != column:
+            marks += [
+                Bars(f"bar{key}", -row, share, 0.76, 0.6, left, True, role=series(row)),
+                Handle(
+                    f"loss{key}",
+                    left + share,
+                    -row,
+                    "x",
+                    hint="Drag the loss",
+                    origin=(left, 0),
+                    only_live=True,
+                ),
+            ]
+        if count <= 4:
+            marks.append(
+                Text(
+                    f"value{key}",
+                    left + share,
+                    -row,
+                    f"{loss:g}",
+                    "right" if share < 0.55 else "left",
+                    gap=1.1,
+                )
+            )
+    x, y = (
+        Axis("", -0.35 * math.sqrt(count) - 0.35, lefts[-1] + 1.1),
+        Axis("", 0.5 - count, 0.5 + 0.22 * count),
+    )
+    return Plot("losses", "The loss $Δ$ of each mistake", x, y, marks, axes=False)

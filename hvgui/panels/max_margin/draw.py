@@ -1,0 +1,196 @@
+"""The max-margin figure: the points, beside one of four views of the fit."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.numerals import counted, fixed, percent, significant
+from hvgui.figure import (
+    Axis,
+    Band,
+    Curve,
+    Figure,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    literal,
+    round_limits,
+    tint,
+)
+from hvgui.panels.max_margin import bounds, costs, held_out
+from hvgui.panels.max_margin.params import CS, Params, is_random
+from hvgui.panels.max_margin.plane import plane_plot
+from hvgui.panels.max_margin.solve import PULLING, Result, margins
+from hvgui.panels.sample import MOST_DRAWN
+
+_LEARNERS = (("logistic", Role.EXACT), ("SVM", Role.APPROXIMATE))
+
+
+def _standard_error(errors: Floats) -> Floats:
+    value: Floats = errors.std(axis=0, ddof=1) / math.sqrt(len(errors))
+    return value
+
+
+def _held_out_plot(params: Params, errors: Floats) -> Plot:
+    means, spreads, cs = errors.mean(axis=0), _standard_error(errors), held_out.C_VALUES
+    y = Axis(
+        "held-out error",
+        0,
+        round_limits(0, max(1.1 * (means + spreads).max(), 0.05), 8)[1],
+        percent=True,
+    )
+    marks: list[Mark] = [Rule("here", x=params.c, role=Role.MUTED, weight="thin")]
+    for (name, role), mean, spread in zip(_LEARNERS, means, spreads, strict=True):
+        marks += [
+            Band(f"{name}-spread", cs, mean - spread, mean + spread, role=role),
+            Curve(name, cs, mean, role=role, weight="bold", label=name),
+            Points(f"{name}-best", cs[mean.argmin()], mean.min(), 0.9, "star", role=role),
+        ]
+    marks.append(Handle("c", params.c, 0, "x", ("c",), "Drag C", spans=True, only_live=True))
+    return Plot(
+        "held-out",
+        "Error on points that it has not seen",
+        Axis("$C$", CS[0] / 1.5, CS[1] * 1.5, log=True),
+        y,
+        marks,
+    )
+
+
+def _held_out_headline(params: Params, errors: Floats) -> str:
+    nearest = int(np.abs(np.log(held_out.C_VALUES / params.c)).argmin())
+    here, best = errors[..., nearest], errors.mean(axis=0).min(axis=1)
+    logistic, svm = (
+        tint(role, f"{name} errs {percent(error)}")
+        for (name, role), error in zip(_LEARNERS, here.mean(axis=0), strict=True)
+    )
+    lead, verdict = here[:, 1] - here[:, 0], "too close to call"
+    if abs(lead.mean()) > max(2 * _standard_error(lead), 1e-9):
+        verdict = "logistic wins" if lead.mean() > 0 else "the SVM wins"
+    return (
+        f"At $C$ = {held_out.C_VALUES[nearest]:g}, {logistic} and {svm}: {verdict}. "
+        f"At their best they err {percent(best[0])} and {percent(best[1])}."
+    )
+
+
+def _learner(params: Params) -> str:
+    ends = {
+        (1, 0): tint(Role.EXACT, "Logistic regression"),
+        (0, 1): tint(Role.APPROXIMATE, "The SVM"),
+    }
+    between = f"At $T$ = {params.temperature:g} and margin {params.used_margin:.3g}"
+    return ends.get((params.temperature, params.used_margin), between)  # type: ignore[arg-type]
+
+
+def _headline(params: Params, result: Result) -> str:
+    w, points, learner = result.classifier.solution.w, len(result.pulls), _learner(params)
+    if result.held_out is not None:
+        return _held_out_headline(params, result.held_out)
+    if not w.any():
+        reason = (
+            "With no margin to ask for"
+            if params.used_margin == 0 == params.temperature
+            else "Under this prior"
+        )
+        return f"{reason}, $w$ = 0 is best: there is no boundary."
+    if params.view == "bounds":
+        scores, total, _ = bounds.probed(params, result)
+        upper = scores.max() + params.temperature * math.log(len(scores))
+        return (
+            f"At the probe {tint(Role.EXACT, f'the soft maximum is {fixed(total)}')}: at least "
+            f"{tint(Role.APPROXIMATE, f'the top score, {fixed(scores.max())}')}, and at "
+            f"most {tint(Role.RIVAL, fixed(upper))}."
+        )
+    if params.view == "loss":
+        wrong = np.bincount(
+            result.task.y, margins(result.task, result.classifier) <= 0, result.task.count
+        )
+        listed = ", ".join(
+            f"{count:,.0f} in class {literal(word[:20])}"
+            for count, word in zip(wrong[:4], result.task.label.words, strict=False)
+        )
+        ignored = " At $m$ = 0 the loss plays no part." * (params.used_margin == 0)
+        return f"A costlier mistake asks for a wider margin. Errors: {listed}.{ignored}"
+    if params.prior == "l1":
+        return (
+            f"The L1 prior keeps {np.count_nonzero(w)} of the {len(w)} weights; the rest "
+            "are exactly 0."
+        )
+    if params.used_margin == 0 and params.temperature < 1:
+        return (
+            "Cooling with no margin only shrinks the weights: $|w|$ = "
+            f"{significant(float(np.linalg.norm(w)))}."
+        )
+    if params.temperature == 0:
+        rest = " The rest could be deleted." * (result.support_vectors < points)
+        return (
+            f"{learner}: {result.support_vectors:,} of the {points:,} points hold the "
+            f"boundary.{rest}"
+        )
+    faint = int((result.pulls < PULLING).sum())
+    fading = f", but {faint:,} of them hardly at all" * bool(faint)
+    return f"{learner}: all {points:,} points pull on the boundary{fading}."
+
+
+def _warnings(params: Params, result: Result) -> tuple[str, ...]:
+    sample, classifier, found = result.task.sample, result.classifier, []
+    if not sample.table.built_in:
+        found.append("The columns are standardised, and the readouts are in those units.")
+    if sample.skipped:
+        found.append(f"Skipped {counted(sample.skipped, 'row')} with a blank.")
+    if classifier.factor and classifier.factor.error > 1e-8:
+        found.append(f"The kernel is approximated by {len(classifier.factor.pivots)} features.")
+    if classifier.solution.gap > 1e-6 * max(result.objective, 1e-3 * params.c):
+        found.append("Rounding stopped the fit early: see the duality gap.")
+    return tuple(found)
+
+
+def _note(params: Params, result: Result) -> str:
+    notes, task = (
+        ["Shading shows the likeliest class's probability at this temperature."],
+        result.task,
+    )
+    if params.view == "held-out":
+        fresh = f"{held_out.SAMPLES} fresh samples, each tested on {held_out.TEST_POINTS:,} points"
+        folds = (
+            f"{held_out.FOLDS}-fold cross-validation"
+            + f" on {held_out.MOST_POINTS:,} points" * (len(task.y) > held_out.MOST_POINTS)
+        )
+        notes = [
+            f"Errors are from {fresh if is_random(params) else folds}; bands are one "
+            "standard error."
+        ]
+    elif params.view != "bounds" and (task.count > 2 or params.losses):
+        notes.append("The cost curves are for one rival class and a loss of 1.")
+    if task.x.shape[1] > 2:
+        notes.append("The boundary is drawn with the other columns at their means.")
+    if len(task.y) > MOST_DRAWN:
+        notes.append(f"All {len(task.y):,} points are fitted; {MOST_DRAWN:,} are drawn.")
+    return " ".join([*notes, *_warnings(params, result)])
+
+
+def _beside(params: Params, result: Result) -> list[Plot]:
+    if result.held_out is not None:
+        return [_held_out_plot(params, result.held_out)]
+    if params.view == "bounds":
+        return [bounds.bounds_plot(params, result), bounds.states_plot(params, result)]
+    if params.view == "loss":
+        return [costs.losses_plot(params, result), costs.cost_plot(params, result)]
+    below = costs.pulls_plot(result) if result.norms is None else costs.norms_plot(params, result)
+    return [costs.cost_plot(params, result), below]
+
+
+def draw(params: Params, result: Result) -> Figure:
+    beside = _beside(params, result)
+    return Figure(
+        _headline(params, result),
+        [plane_plot(params, result), *beside],
+        tuple(f"points {plot.key}" for plot in beside),
+        (1.3, 1),
+        (1.2, 1)[: len(beside)],
+        _note(params, result),
+        _warnings(params, result),
+    )

@@ -1,0 +1,66 @@
+"""Changing the points, their labels and the losses by hand."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hvgui.base.errors import InputError
+from hvgui.data import Table
+from hvgui.model import Gesture, move_handle, nearest_values, with_values
+from hvgui.panels.max_margin.params import Params
+from hvgui.panels.max_margin.plane import LARGEST_DRAGGED_LOSS, axes_of
+from hvgui.panels.max_margin.task import Task, loss_matrix, task_of
+from hvgui.panels.sample import drawn_points
+
+_FEWEST = 3
+
+
+def adopt(params: Params, table: Table) -> Params:
+    return with_values(params, data=table)
+
+
+def _edited_points(task: Task, gesture: Gesture) -> Table:
+    """A new point takes the class of its nearest neighbour, and a tap moves it on to the next."""
+    sample, drawn = task.sample, drawn_points(task.sample)
+    if gesture.kind == "delete" and len(task.y) <= _FEWEST:
+        raise InputError(f"Keep at least {_FEWEST} points.")
+    if gesture.kind in ("drag", "delete"):
+        return sample.edited(gesture, drawn)
+    cells: dict[str, float] = {}
+    if gesture.kind == "tap":
+        row, code = (
+            int(sample.rows[drawn[gesture.element]]),
+            (task.y[drawn[gesture.element]] + 1) % task.count,
+        )
+    else:
+        place = np.r_[gesture.position[: len(sample.columns)], task.centre[2:]]
+        row, code = None, task.y[(((sample.x - place) / task.scale) ** 2).sum(axis=1).argmin()]
+        cells = dict(zip(sample.columns, sample.tidy(tuple(place)), strict=True))
+    is_number = task.label.name in sample.table.columns
+    cells[task.label.name] = float(task.label.words[code] if is_number else code)
+    return sample.table.with_row(row, cells)
+
+
+def edit(params: Params, gesture: Gesture) -> Params:
+    if gesture.sets:
+        return move_handle(params, gesture)
+    task = task_of(params)
+    if gesture.mark == "probe":
+        across, up = (
+            (at - axis.low) / (axis.high - axis.low)
+            for at, axis in zip(gesture.position, axes_of(task), strict=True)
+        )
+        return nearest_values(params, probe_x=across, probe_y=up)
+    if gesture.plot == "losses":
+        matrix, (row, column) = (
+            loss_matrix(params, task.count),
+            map(int, gesture.mark.split("-")[1:]),
+        )
+        matrix[row, column] = round(LARGEST_DRAGGED_LOSS * min(max(gesture.position[0], 0), 1), 1)
+        return with_values(params, losses=matrix[~np.eye(task.count, dtype=bool)])
+    return replace(
+        params,
+        data=_edited_points(task, gesture),
+        columns=task.sample.columns,
+        label=task.label.name,
+    )

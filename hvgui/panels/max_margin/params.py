@@ -1,0 +1,184 @@
+"""The max-margin panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.base.errors import InputError
+from hvgui.data import Table
+from hvgui.data.table import MOST_CLASSES
+from hvgui.model import declare, resolved
+
+CS = (0.001, 1000.0)
+_SUITED_TO_DATA = ("losses", "probe_x", "probe_y")
+
+
+def is_random(params: "Params") -> bool:
+    return params.data is None and not params.example.startswith("ten")
+
+
+def _is_users(params: "Params") -> bool:
+    return params.data is not None and not params.data.built_in
+
+
+def _likeliest_label(params: "Params") -> str | None:
+    if params.data is None:
+        return None
+    taken = params.data.find_all(params.columns or ())
+    for name in params.data.label_names:
+        if name not in taken:
+            return name
+    raise InputError(
+        f"{params.data.name} has no label: no column holds from 2 to {MOST_CLASSES} classes."
+    )
+
+
+def _first_columns(params: "Params") -> tuple[str, ...]:
+    if params.data is None:
+        return ()
+    label = params.data.label(resolved(params, "label")).name
+    others = tuple(
+        name
+        for name in params.data.first_columns(2 + (label in params.data.columns))
+        if name != label
+    )
+    if not others:
+        raise InputError(f"{params.data.name} has no column of numbers besides its label.")
+    return others[:2]
+
+
+def _probe(default: float, way: str) -> float:
+    help = "The point whose scores are shown, as a share of the plot."
+    return declare.number(default, (0, 1), f"Probe, {way}", help, when=lambda p: p.view == "bounds")
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {
+            "cost": "Each point's cost",
+            "bounds": "The sum and its bounds",
+            "loss": "The loss matrix",
+            "held-out": "Held-out error",
+        },
+        "Show",
+        "What stands beside the points.",
+        main=True,
+    )
+    temperature: float = declare.number(
+        1, (0, 1), "Temperature $T$", "1 is logistic regression, and 0 the SVM.", main=True
+    )
+    c: float = declare.number(
+        1,
+        (1e-6, 1e6),
+        "Data's weight $C$",
+        "Against the prior: it is the Gaussian prior's variance.",
+        "log",
+        span=CS,
+        main=True,
+    )
+    tied: bool = declare.flag(
+        True, "Tie the margin to $1 - T$", "Untied, the margin has a slider of its own.", main=True
+    )
+    margin: float = declare.number(
+        1,
+        (0, 2),
+        "Margin $m$",
+        "How much of the loss is added to a wrong class's score.",
+        when=lambda p: not p.tied,
+        main=True,
+    )
+    example: str = declare.choice(
+        {
+            "ten": "Ten points",
+            "ten-in-three": "Ten points, three classes",
+            "blobs": "Gaussian classes",
+            "stray": "A stray cluster",
+            "rings": "A ring and a core",
+        },
+        "Example",
+        "The points to fit when there is no table.",
+        when=lambda p: p.data is None,
+        main=True,
+        resets=_SUITED_TO_DATA,
+    )
+    data: Table | None = declare.table(
+        "Your own points, with a column of labels. They are standardised.",
+        main=True,
+        resets=("columns", "label", *_SUITED_TO_DATA),
+    )
+    columns: tuple[str, ...] | None = declare.columns(
+        8,
+        "Up to eight columns to fit, of which two are drawn; unset, the first two numeric ones.",
+        _first_columns,
+        when=_is_users,
+        main=True,
+    )
+    label: str | None = declare.label_column(
+        "The column of classes; unset, the first of words, or else the last of a few numbers.",
+        _likeliest_label,
+        when=_is_users,
+        main=True,
+        resets=("losses",),
+    )
+    kernel: str = declare.choice(
+        {"linear": "Linear", "polynomial": "Polynomial", "rbf": "RBF"},
+        "Kernel",
+        "x·x′ + 1; its power; or 1 plus a Gaussian bump.",
+        when=lambda p: p.prior == "gaussian",
+        main=lambda p: p.kernel != "linear",
+    )
+    degree: int = declare.integer(
+        2,
+        (2, 5),
+        "Degree",
+        "Of the polynomial.",
+        when=lambda p: p.used_kernel == "polynomial",
+        main=True,
+    )
+    width: float = declare.number(
+        1,
+        (0.2, 5),
+        "Bump's width",
+        "The RBF kernel's standard deviation.",
+        "log",
+        when=lambda p: p.used_kernel == "rbf",
+        main=True,
+    )
+    prior: str = declare.choice(
+        {"gaussian": "Gaussian", "l1": "L1 (Laplace)"},
+        "Prior on $w$",
+        "|w|²/2, or Σ|w|, which has no kernel form. Both cover the bias.",
+        main=lambda p: p.prior == "l1",
+    )
+    count: int = declare.integer(
+        200,
+        (4, 1000),
+        "Points",
+        "How many to draw.",
+        "log",
+        when=is_random,
+        main=lambda p: p.view == "held-out",
+    )
+    classes: int = declare.integer(
+        2,
+        (2, 6),
+        "Classes",
+        "How many Gaussians.",
+        when=lambda p: is_random(p) and p.example == "blobs",
+        resets=("losses",),
+    )
+    seed: int = declare.seed(when=is_random)
+    losses: tuple[float, ...] | None = declare.numbers(
+        "Losses $Δ$",
+        "The loss matrix, row by row for each true class; its diagonal of zeros may be "
+        "left out. Unset, all are 1.",
+    )
+    probe_x: float = _probe(0.6, "across")
+    probe_y: float = _probe(0.56, "up")
+
+    @property
+    def used_kernel(self) -> str:
+        return self.kernel if self.prior == "gaussian" else "linear"
+
+    @property
+    def used_margin(self) -> float:
+        return 1 - self.temperature if self.tied else self.margin

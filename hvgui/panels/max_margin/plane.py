@@ -1,0 +1,146 @@
+"""The points, each as large as its pull, over the boundary, the margins and the probabilities."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
+from hvgui.figure import (
+    Axis,
+    Contours,
+    Handle,
+    Mark,
+    Mosaic,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    literal,
+    round_limits,
+    series,
+)
+from hvgui.figure.theme import SERIES_SYMBOLS
+from hvgui.inference.numerics import tempered_maximum
+from hvgui.panels.max_margin.examples import REACH
+from hvgui.panels.max_margin.params import Params
+from hvgui.panels.max_margin.solve import Result
+from hvgui.panels.max_margin.task import Task, loss_matrix
+from hvgui.panels.sample import drawn_points
+
+LARGEST_DRAGGED_LOSS = 5.0
+_CELLS = 64
+_SMALLEST = 0.36  # of a marker that pulls with all of C
+_HINT = "Drag the point, click it to change its class, or right-click to delete it"
+
+
+@cached
+def axes_of(task: Task) -> tuple[Axis, Axis]:
+    if task.sample.table.built_in:
+        return Axis("$x_1$", -REACH, REACH), Axis("$x_2$", -REACH, REACH)
+    axes = []
+    for name, values in zip(task.sample.columns[:2], task.sample.x.T, strict=False):
+        margin = 0.06 * np.ptp(values)
+        axes.append(
+            Axis(literal(name), *round_limits(values.min() - margin, values.max() + margin, 25))
+        )
+    return axes[0], axes[-1] if len(axes) > 1 else Axis("spread out, to be seen", 0, 1, ticks=())
+
+
+def scores_at(result: Result, across: Floats, up: Floats) -> Floats:
+    """At places on the plot. Columns that are not drawn are at their means."""
+    task, x = result.task, np.zeros((len(across), result.task.x.shape[1]))
+    drawn = np.column_stack([across, up])[:, : x.shape[1]]
+    x[:, :2] = (drawn - task.centre[:2]) / task.scale[:2]
+    return result.classifier.scores(x)
+
+
+def probe_of(params: Params, task: Task) -> tuple[float, float]:
+    x, y = axes_of(task)
+    return x.low + params.probe_x * (x.high - x.low), y.low + params.probe_y * (y.high - y.low)
+
+
+def _landscape(params: Params, result: Result) -> list[Mark]:
+    count, (across, up) = result.task.count, axes_of(result.task)
+    x, y = (np.linspace(axis.low, axis.high, _CELLS) for axis in (across, up))
+    scores = scores_at(result, *(each.ravel() for each in np.meshgrid(x, y))).reshape(
+        count, _CELLS, _CELLS
+    )
+    sure = (tempered_maximum(scores, params.temperature)[1].max(axis=0) * count - 1) / (count - 1)
+    half_x, half_y = (x[1] - x[0]) / 2, (y[1] - y[0]) / 2
+    extent = x[0] - half_x, x[-1] + half_x, y[0] - half_y, y[-1] + half_y
+    classes, strength = (
+        values[::-1].astype(np.uint8) for values in (scores.argmax(axis=0), 255 * sure.clip(0))
+    )
+    marks: list[Mark] = [
+        Mosaic("belief", classes, strength, extent, tuple(map(series, range(count))), opacity=0.3)
+    ]
+    asked = params.used_margin * loss_matrix(params, count)
+    for own in range(count):
+        rivals = np.delete(scores - scores[own], own, axis=0)
+        if own or count > 2:  # two classes share one boundary
+            label = "boundary" * (own == count - 1)
+            marks.append(
+                Contours(
+                    f"boundary-{own}", x, y, rivals.max(axis=0), (0,), weight="bold", label=label
+                )
+            )
+        if asked[own].any():
+            short = (rivals + np.delete(asked[own], own)[:, None, None]).max(axis=0)
+            label = "margins" * (own == count - 1)
+            marks.append(
+                Contours(
+                    f"margin-{own}", x, y, short, (0,), weight="thin", dash="dashed", label=label
+                )
+            )
+    return marks
+
+
+def point_marks(
+    key: str, result: Result, x: Floats, y: Floats, size: float, draggable: bool = False
+) -> Points:
+    """The drawn points, in their classes' colours, with an area that grows with α."""
+    task, shown = result.task, drawn_points(result.task.sample)
+    return Points(
+        key,
+        x,
+        y,
+        size * (1 if len(shown) <= 20 else 0.75 if len(shown) <= 60 else 0.62),
+        mix=np.eye(task.count)[task.y[shown]],
+        scale=np.sqrt(_SMALLEST**2 + (1 - _SMALLEST**2) * result.pulls[shown]),
+        along="xy" if draggable else None,
+        hint=_HINT,
+        tappable=draggable,
+    )
+
+
+def plane_plot(params: Params, result: Result) -> Plot:
+    task, shown = result.task, drawn_points(result.task.sample)
+    x, y = (
+        task.sample.x[shown, 0],
+        task.sample.x[shown, 1] if task.x.shape[1] > 1 else 0.2 + 0.6 * (shown * 0.618 % 1),
+    )
+    marks: list[Mark] = _landscape(params, result) if result.classifier.solution.w.any() else []
+    marks += [
+        Points(
+            f"class-{code}",
+            (),
+            (),
+            symbol=SERIES_SYMBOLS[code],
+            role=series(code),
+            label=literal(word[:20]),
+        )
+        for code, word in enumerate(task.label.words)
+    ]
+    marks.append(point_marks("points", result, x, y, 1.6, draggable=True))
+    if params.view == "bounds":
+        across, up = probe_of(params, task)
+        marks += [
+            Rule("path", y=up, role=Role.EXACT, weight="thin"),
+            Handle("probe", across, up, "xy", hint="Drag the probe", role=Role.EXACT),
+        ]
+    return Plot(
+        "points",
+        "Each point is as large as its pull $α$",
+        *axes_of(task),
+        marks,
+        click_hint="Click to add a point",
+    )

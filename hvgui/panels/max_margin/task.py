@@ -1,0 +1,122 @@
+"""From parameters to a task, its labelled points, and a classifier fitted to them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.base.cache import cached
+from hvgui.base.errors import InputError
+from hvgui.base.progress import Work
+from hvgui.data import Table
+from hvgui.data.table import Label
+from hvgui.inference.learning import convex, kernels
+from hvgui.inference.learning.classes import Classes, classification, codes
+from hvgui.model import resolved
+from hvgui.panels.max_margin.examples import example
+from hvgui.panels.max_margin.params import Params
+from hvgui.panels.sample import Sample, sample_of
+
+_MOST_FOR_KERNELS = 5000
+_LARGEST_LOSS = 1e6
+
+
+@dataclass(frozen=True)
+class Task:
+    """`x` is what is fitted: the sample, less `centre`, over `scale`."""
+
+    sample: Sample
+    label: Label
+    x: Floats = field(compare=False)
+    y: Ints = field(compare=False)
+    centre: Floats = field(compare=False)
+    scale: Floats = field(compare=False)
+
+    @property
+    def count(self) -> int:
+        return len(self.label.words)
+
+
+@cached
+def _task(table: Table, columns: tuple[str, ...] | None, label_name: str) -> Task:
+    label = table.label(label_name)
+    sample = sample_of(table, columns, 2, label.name)
+    if label.name in sample.columns:
+        raise InputError(f"Column {label.name!r} is the label, so it cannot be fitted as well.")
+    centre, scale = sample.x.mean(axis=0), sample.spread
+    if table.built_in:
+        centre, scale = np.zeros(2), np.ones(2)
+    return Task(
+        sample,
+        label,
+        (sample.x - centre) / scale,
+        label.codes[sample.rows].astype(int),
+        centre,
+        scale,
+    )
+
+
+def task_of(params: Params) -> Task:
+    if params.data is None:
+        return _task(
+            example(params.example, params.count, params.classes, params.seed), None, "class"
+        )
+    return _task(params.data, resolved(params, "columns"), resolved(params, "label"))
+
+
+def loss_matrix(params: Params, count: int) -> Floats:
+    given, matrix = np.array(params.losses or ()), 1 - np.eye(count)
+    if len(given) == count**2 and not given[:: count + 1].any():
+        given = given[matrix.ravel() > 0]
+    if len(given) > count * (count - 1) or (given < 0).any() or (given > _LARGEST_LOSS).any():
+        raise InputError(
+            f"losses: give up to {count * (count - 1)} numbers from 0 to {_LARGEST_LOSS:g}, "
+            f"or all {count**2} with zeros on the diagonal."
+        )
+    matrix.flat[np.flatnonzero(matrix)[: len(given)]] = given
+    return matrix
+
+
+def kernel_of(params: Params) -> kernels.Kernel | None:
+    if params.used_kernel == "polynomial":
+        return kernels.Polynomial(params.degree)
+    return kernels.Radial(params.width) if params.used_kernel == "rbf" else None
+
+
+@dataclass(frozen=True)
+class Classifier:
+    solution: convex.Solution
+    problem: convex.Problem
+    count: int
+    factor: kernels.Factor | None
+
+    def scores(self, x: Floats) -> Floats:
+        """(classes, points)."""
+        blocks = self.solution.w.reshape(codes(self.count).shape[1], -1)
+        each = self.factor.extend(blocks, x) if self.factor else blocks @ kernels.with_bias(x).T
+        return codes(self.count) @ each
+
+
+def factored(kernel: kernels.Kernel | None, x: Floats) -> kernels.Factor | None:
+    if kernel and len(x) > _MOST_FOR_KERNELS:
+        raise InputError(
+            f"A kernel takes at most {_MOST_FOR_KERNELS:,} points, not {len(x):,}. Choose "
+            "the linear one."
+        )
+    return kernels.factor(kernel, x) if kernel else None
+
+
+def fitted(
+    params: Params,
+    x: Floats,
+    y: Ints,
+    count: int,
+    factor: kernels.Factor | None,
+    tolerance: float = 1e-11,
+) -> Work[Classifier]:
+    classes = Classes(factor.features if factor else kernels.with_bias(x), y, count)
+    losses, sparse = loss_matrix(params, count), params.prior == "l1"
+    problem = classification(
+        classes, params.c, params.temperature, params.used_margin, losses, sparse
+    )
+    return Classifier((yield from convex.minimise(problem, tolerance)), problem, count, factor)
