@@ -79,4 +79,4 @@ def run(
     Raises `hvgui.InputError` for a name, value or file that cannot be used.
     """
     scene = Scene.of(panel).adjusted(preset, data, parameters, Dialect.checked(read or {}))
-    return Run(finish(evaluate(scene)))
+    return Run(finish(evaluate(finish(scene.trained()))))

@@ -1,5 +1,10 @@
 """Cases drawn from the list of panels, so that a new panel inherits every check."""
 
+import atexit
+import tempfile
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -7,6 +12,7 @@ from hvgui.base.progress import finish
 from hvgui.lecture import Scene, evaluate
 from hvgui.model import kinds
 from hvgui.panels import PANELS
+from tests import folders
 
 every_panel = pytest.mark.parametrize("panel", PANELS, ids=lambda panel: panel.id)
 every_preset = pytest.mark.parametrize(
@@ -39,11 +45,22 @@ def extremes(kind):
     return []
 
 
+_SCRATCH = tempfile.TemporaryDirectory()
+atexit.register(_SCRATCH.cleanup)
+
+
+@cache
+def folder_for(panel_id):
+    return getattr(folders, panel_id)(Path(_SCRATCH.name, panel_id))
+
+
 def presets_where(panel, name):
-    """The states to which a parameter applies: of each preset, and with a height map."""
+    """The states to which a parameter applies: of each preset, and with the user's data."""
     states = [panel.preset(preset.name) for preset in panel.presets]
     if isinstance(panel.data_kind, kinds.HeightsData):
         states.append(panel.with_data(states[0], np.hanning(20) * np.hanning(30)[:, None]))
+    if panel.training:
+        states.append(panel.with_data(states[0], folder_for(panel.id)))
     return [params for params in states if panel.parameters[name].when(params)]
 
 

@@ -77,9 +77,9 @@ def grip_place(pane, key, element=0):
     return QPointF(*grip.points[element])
 
 
-def drop(widget, path):
+def drop(widget, *paths):
     mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    mime.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
     rest = Qt.DropAction.CopyAction, mime, LEFT, Qt.KeyboardModifier.NoModifier
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         entering = QDragEnterEvent(QPoint(50, 50), *rest)  # older Qt has no other constructor

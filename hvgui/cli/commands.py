@@ -3,43 +3,23 @@
 import json
 import os
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
-from hvgui.base.progress import Progress, Work, finish
 from hvgui.cli import listing
 from hvgui.cli.arguments import PARSERS
-from hvgui.cli.targets import adjusted, assignment, chosen_scene, scenes_of, warn
+from hvgui.cli.targets import adjusted, assignment, chosen_scene, finished, scenes_of, warn
 from hvgui.export import Order, deliver, fulfil
 from hvgui.lecture import Outcome, Scene, Sweep, evaluate
 from hvgui.lecture.files import holds_scenes, open_lecture
 from hvgui.panels import PANELS, find_panel, panel_for
 
-T = TypeVar("T")
-
-_REPORT_EVERY_S = 2
-
-
-def _finished(work: Work[T]) -> T:
-    next_report = time.monotonic() + _REPORT_EVERY_S
-
-    def report(progress: Progress) -> None:
-        nonlocal next_report
-        if time.monotonic() > next_report:
-            next_report = time.monotonic() + _REPORT_EVERY_S
-            share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
-            print(f"{progress.label}…{share}", file=sys.stderr)
-
-    return finish(work, report)
-
 
 def _outcome(scene: Scene) -> Outcome:
-    outcome = _finished(evaluate(replace(scene, pin=None, sweep=None)))
+    outcome = finished(evaluate(replace(scene, pin=None, sweep=None)))
     for warning in outcome.warnings:
         warn(warning)
     return outcome
@@ -103,7 +83,7 @@ def _export(arguments: Namespace) -> int:
         raise InputError(
             "A sweep needs --sweep NAME=FROM:TO, and one scene: choose it with --scene."
         )
-    deliver(order, _finished(fulfil(order)))
+    deliver(order, finished(fulfil(order)))
     return 0
 
 

@@ -2,18 +2,37 @@
 
 import shlex
 import sys
+import time
 from argparse import Namespace
 from pathlib import Path
+from typing import TypeVar
 
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import counted
+from hvgui.base.progress import Progress, Work, finish
 from hvgui.data import Ambiguous, Dialect
 from hvgui.lecture import BadScene, Lecture, Scene
 from hvgui.lecture.files import holds_scenes, open_lecture
 
+T = TypeVar("T")
+_REPORT_EVERY_S = 2
+
 
 def warn(text: str) -> None:
     print(f"hvgui: {text}", file=sys.stderr)
+
+
+def finished(work: Work[T]) -> T:
+    next_report = time.monotonic() + _REPORT_EVERY_S
+
+    def report(progress: Progress) -> None:
+        nonlocal next_report
+        if time.monotonic() > next_report:
+            next_report = time.monotonic() + _REPORT_EVERY_S
+            share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
+            print(f"{progress.label}…{share}", file=sys.stderr)
+
+    return finish(work, report)
 
 
 def assignment(text: str, form: str) -> tuple[str, str]:
@@ -30,7 +49,11 @@ def dialect_of(arguments: Namespace) -> Dialect:
 def adjusted(scene: Scene, arguments: Namespace) -> Scene:
     values = dict(assignment(text, "--set NAME=VALUE") for text in arguments.set)
     try:
-        return scene.adjusted(arguments.preset, arguments.data, values, dialect_of(arguments))
+        return finished(
+            scene.adjusted(
+                arguments.preset, arguments.data, values, dialect_of(arguments)
+            ).trained()
+        )
     except Ambiguous as doubt:
         ways = [
             f"--read {shlex.quote(f'{doubt.option}={value}')} ({meaning})"

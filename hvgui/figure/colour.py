@@ -65,3 +65,16 @@ def ramp(anchors: list[Colour], count: int = 256) -> Pixels:
     unit = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     colours: Pixels = np.round(255 * unit).astype(np.uint8)
     return colours
+
+
+def direction_colours(x: Floats, y: Floats) -> Pixels:
+    """A hue for each direction, from white at length 0 to its fullest at length 1."""
+    length = np.hypot(x, y)
+    depth = np.sqrt(length.clip(0, 1))
+    along = np.stack([x, y], axis=-1) / length.clip(1e-6)[..., None]
+    # Orange to the right and blue to the left, which are the commonest and suit all eyes.
+    ink = np.array([105, 110, 125], np.float32) + along @ np.array(
+        [[-95, 5, 110], [60, -65, 45]], np.float32
+    )
+    value: Pixels = (255 - depth[..., None] * ink.clip(0, 255)).astype(np.uint8)
+    return value

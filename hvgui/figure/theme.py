@@ -29,6 +29,10 @@ class Role(StrEnum):
     SERIES_5 = "series5"
     SERIES_6 = "series6"
     SERIES_7 = "series7"
+    SERIES_8 = "series8"
+    SERIES_9 = "series9"
+    SERIES_10 = "series10"
+    SERIES_11 = "series11"
 
 
 Weight = Literal["hair", "thin", "normal", "bold", "heavy"]
@@ -39,7 +43,22 @@ Ramp = Literal["density", "grey", "signed", "depth"]
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 _ORANGE, _SKY, _GREEN, _YELLOW = map(rgb, ("E69F00", "56B4E9", "009E73", "F0E442"))
 _BLUE, _VERMILION, _PURPLE, _GREY = map(rgb, ("0072B2", "D55E00", "CC79A7", "999999"))
-_SERIES = (_ORANGE, _SKY, _GREEN, _PURPLE, _VERMILION, _BLUE, _YELLOW, _GREY)
+# A label map needs more than eight. These differ from the rest in lightness as well as hue.
+_LIME, _BROWN, _INDIGO, _WINE = map(rgb, ("A6D96A", "7F4A12", "332288", "882255"))
+_SERIES = (
+    _ORANGE,
+    _SKY,
+    _GREEN,
+    _PURPLE,
+    _VERMILION,
+    _BLUE,
+    _YELLOW,
+    _GREY,
+    _LIME,
+    _BROWN,
+    _INDIGO,
+    _WINE,
+)
 
 SERIES_COUNT = len(_SERIES)
 SERIES_SYMBOLS: tuple[Symbol, ...] = (

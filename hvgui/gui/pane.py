@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from hvgui.export import Request
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.choosers import choose_existing, file_kinds
+from hvgui.gui.choosers import choose_existing, choose_folder, file_kinds
 from hvgui.gui.controls.sidebar import Sidebar
 from hvgui.gui.export_dialog import ExportDialog
 from hvgui.gui.live_figure import LiveFigure
 from hvgui.gui.notices import ProgressStrip
 from hvgui.gui.preview import Preview
 from hvgui.gui.session import Session
+from hvgui.gui.trainer import Trainer
 from hvgui.gui.transfers import Transfers
 from hvgui.gui.transport import Transport
 from hvgui.gui.trials import TrialRunner
@@ -38,6 +39,12 @@ class Pane(QWidget):
         if self.transport:
             grid.addWidget(self.transport, 2, 0, 1, 2)
             self.transfers.opened.connect(self.transport.play_from_start)
+        self.trainer = Trainer(session) if session.panel.training else None
+        if self.trainer:
+            grid.addWidget(self.trainer, 3, 0, 1, 2)
+        self.sidebar.form.folder_requested.connect(
+            lambda: choose_folder(self, "Open a folder of examples", self.transfers.open)
+        )
         self.transfers.progressed.connect(self.transfer_progress.show_progress)
         self.transfers.failed.connect(self.message.problem)
         self.transfers.succeeded.connect(self.message.news)

@@ -17,8 +17,8 @@ from hvgui.panels import PANELS, panel_for
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
 
 
-def dropped_file(mime: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+def dropped_files(mime: QMimeData) -> list[Path]:
+    return sorted(Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile())
 
 
 class PanelDock(QDockWidget):
@@ -35,10 +35,10 @@ class PanelDock(QDockWidget):
         self.setAcceptDrops(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(dropped_file(event.mimeData()) is not None)
+        event.setAccepted(bool(dropped_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.file_dropped.emit(dropped_file(event.mimeData()))
+        self.file_dropped.emit(dropped_files(event.mimeData()))
         event.accept()
 
 
@@ -116,9 +116,9 @@ class Stage(QMainWindow):
             dock.pane.show()
         return dock.pane
 
-    def pane_for(self, file_name: str) -> Pane:
+    def pane_for(self, file: str | Path) -> Pane:
         """Bring up the current pane if it takes such a file, or else one that does."""
-        self.bring_up(panel_for(file_name, self.current).id)
+        self.bring_up(panel_for(file, self.current).id)
         return self.pane()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -1,7 +1,7 @@
 """Data in and figures out, for one panel, without ever blocking the window."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from hvgui.base.arrays import Pixels
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
-from hvgui.data import Ambiguous, Asset, Dialect, Pasted, Source, Table
+from hvgui.data import Ambiguous, Asset, Dialect, Pasted, Photograph, Source, Table
 from hvgui.data.text import first_lines
 from hvgui.export import Order, Request, deliver, fulfil, render
 from hvgui.gui.child import in_child
@@ -51,7 +51,9 @@ def _read(kind: Data, source: Source, dialect: Dialect) -> Work[Asset | InputErr
 
 def _pasted(kind: Data, pixels: Pixels) -> Work[Asset]:
     yield Progress("Reading the picture")
-    return replace(kind.from_array(pixels), name="the pasted picture")
+    asset = kind.from_array(pixels)
+    assert isinstance(asset, Table | Photograph)
+    return replace(asset, name="the pasted picture")
 
 
 def _pixels_of(image: QImage) -> Pixels:
@@ -77,7 +79,9 @@ class Transfers(QObject):
         self._session = session
         self._keys: set[tuple[str, object]] = set()
 
-    def open(self, source: Source, dialect: Dialect | None = None) -> None:
+    def open(
+        self, source: Source, dialect: Dialect | None = None, then: Sequence[Source] = ()
+    ) -> None:
         kind, how = self._session.panel.data_kind, dialect or Dialect()
 
         def receive(found: Asset | InputError) -> None:
@@ -88,6 +92,8 @@ class Transfers(QObject):
                     self.unreadable.emit(found, source, how)
                 return
             self._adopt(found)
+            if then:
+                self.open(then[0], dialect, then[1:])
             if isinstance(kind, TableData):
                 self.table_read.emit(found, source, how)
             elif isinstance(found, Table) and found.origin.remarks:

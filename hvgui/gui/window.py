@@ -26,7 +26,7 @@ from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.menus import build_menus
 from hvgui.gui.navigator import Navigator
 from hvgui.gui.notes import Notes
-from hvgui.gui.stage import Stage, dropped_file
+from hvgui.gui.stage import Stage, dropped_files
 from hvgui.lecture.files import holds_scenes
 
 
@@ -63,7 +63,7 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         self.stage.hinted.connect(self.statusBar().showMessage)
-        self.stage.file_dropped.connect(self.open_file)
+        self.stage.file_dropped.connect(self.open_files)
         self.stage.current_changed.connect(self.autosave.schedule)
         self.appearance.changed.connect(lambda: side_docks.fit_sides(self))
         self.presenter.ended.connect(self._stop_presenting)
@@ -74,10 +74,15 @@ class Window(QMainWindow):
             source.failed.connect(lambda text: self.stage.pane().message.problem(text))
 
     def open_file(self, path: Path) -> None:
-        if holds_scenes(path):
-            self.document.open(path)
+        self.open_files([path])
+
+    def open_files(self, paths: list[Path]) -> None:
+        """The first; or as many as its panel takes at once."""
+        if holds_scenes(paths[0]):
+            self.document.open(paths[0])
         else:
-            self.stage.pane_for(path.name).transfers.open(path)
+            pane = self.stage.pane_for(paths[0])
+            pane.transfers.open(paths[0], then=paths[1 : pane.session.panel.files])
 
     def paste(self) -> None:
         """A file, cells, a picture or a scene. A spreadsheet offers its cells as a picture too."""
@@ -85,8 +90,8 @@ class Window(QMainWindow):
         mime = clipboard.mimeData()
         text = mime.text().strip("\r\n") if mime else ""
         is_cells = bool(re.search(r"[\t\r\n]", text)) and not text.lstrip().startswith("{")
-        if mime and (path := dropped_file(mime)):
-            self.open_file(path)
+        if mime and (paths := dropped_files(mime)):
+            self.open_files(paths)
         elif is_cells:
             cells = Pasted("the pasted cells", f"{text}\n".encode(errors="replace"))
             self.stage.pane_for("pasted.tsv").transfers.open(cells)
@@ -171,9 +176,9 @@ class Window(QMainWindow):
         self.autosave.finish()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(dropped_file(event.mimeData()) is not None)
+        event.setAccepted(bool(dropped_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := dropped_file(event.mimeData()):
-            self.open_file(path)
+        if paths := dropped_files(event.mimeData()):
+            self.open_files(paths)
             event.accept()

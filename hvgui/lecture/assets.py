@@ -4,13 +4,14 @@ import base64
 import binascii
 import hashlib
 import json
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.base.errors import InputError
-from hvgui.data import Asset, Photograph, Table
+from hvgui.data import Asset, Folder, Learnt, Photograph, Table
 from hvgui.data.pictures import from_png, to_png
 from hvgui.data.table import MOST_CLASSES, Label
 
@@ -29,8 +30,14 @@ def expect(value: object, kind: type[T], what: str) -> T:
 def asset_id(asset: Asset) -> str:
     if isinstance(asset, Table):
         identity = [asset.name, asset.columns, asset.unusable, asset.built_in, asset.digest]
-    else:
+    elif isinstance(asset, Photograph):
         identity = [asset.name, asset.size, asset.focal, asset.built_in, asset.digest]
+    else:
+        identity = (
+            [str(asset.path)]
+            if isinstance(asset, Folder)
+            else [asset.name, asset.words, asset.digest]
+        )
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:20]
 
 
@@ -63,6 +70,10 @@ def _label(name: str, record: object, rows: int) -> Label:
 
 
 def asset_record(asset: Asset) -> dict[str, Any]:
+    if isinstance(asset, Learnt):
+        return asset.record()
+    if isinstance(asset, Folder):
+        return {"kind": "folder", "path": str(asset.path)}
     if isinstance(asset, Table):
         return {
             "kind": "table",
@@ -121,4 +132,8 @@ def _photograph(fields: dict[str, Any]) -> Photograph:
 
 def asset_from(record: object) -> Asset:
     fields = expect(record, dict, "Its data")
+    if fields.get("kind") == "weights":
+        return Learnt.from_record(fields)
+    if fields.get("kind") == "folder":
+        return Folder(Path(expect(fields.get("path"), str, "Its folder").replace("\0", "")))
     return _photograph(fields) if fields.get("kind") == "photograph" else _table(fields)

@@ -10,7 +10,7 @@ from hvgui.data import Asset
 from hvgui.lecture.assets import asset_from, asset_id, expect
 from hvgui.lecture.scene import BadScene, Entry, Scene, Sweep
 from hvgui.model import Panel, with_values
-from hvgui.model.kinds import Data
+from hvgui.model.kinds import Data, Trigger
 from hvgui.panels import find_panel
 
 Assets = dict[str, Any]  # by id: an Asset, or the record of one that only a bad scene uses
@@ -73,6 +73,8 @@ class Reader:
     def _params(self, panel: Panel[Any, Any], record: object) -> Any:
         values = dict(expect(record, dict, "Its parameters"))
         for name, parameter in panel.parameters.items():
+            if isinstance(parameter.kind, Trigger):
+                values.pop(name, None)
             if isinstance(parameter.kind, Data) and values.get(name) is not None:
                 values[name] = self._asset(values[name], parameter.kind.name)
         return with_values(panel.params(), **values)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.progress import Work
 from hvgui.data import Asset, Dialect
 from hvgui.model import Panel, with_values
 from hvgui.model.kinds import Number, Seed
@@ -86,7 +87,7 @@ class Scene:
 
     @property
     def assets(self) -> list[Asset]:
-        """The tables and photographs of its parameters and of its pin."""
+        """The data and weights of its parameters and of its pin."""
         states = (self.params, self.pin) if self.pin else (self.params,)
         values = (value for state in states for value in vars(state).values())
         return [value for value in values if isinstance(value, Asset)]
@@ -95,6 +96,14 @@ class Scene:
         """From one end of the parameter's slider to the other."""
         slider = self.panel.parameters[parameter].slider(self.params)
         return Sweep.checked(self.panel, parameter, (slider.low, slider.high), readout)
+
+    def trained(self) -> Work["Scene"]:
+        """The scene once any `train=true` has been obeyed."""
+        if not (self.panel.training and self.params.train):
+            return self
+        return self.with_values(
+            learnt=(yield from self.panel.training.run(self.params)), train=False
+        )
 
     def with_params(self, params: Any) -> "Scene":
         """A sweep of a whole slider follows that slider, whose range may suit the data."""

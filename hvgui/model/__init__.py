@@ -3,7 +3,7 @@
 from hvgui.model import declare
 from hvgui.model.experiment import Experiment, Trial
 from hvgui.model.gestures import Gesture, move_handle, nearest_values
-from hvgui.model.panel import Action, Panel, Preset, Timeline
+from hvgui.model.panel import Action, Panel, Preset, Timeline, Training
 from hvgui.model.parameters import resolved, with_values
 from hvgui.model.readouts import readout
 
@@ -14,6 +14,7 @@ __all__ = [
     "Panel",
     "Preset",
     "Timeline",
+    "Training",
     "Trial",
     "declare",
     "move_handle",

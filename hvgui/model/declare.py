@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import field
 from typing import Any, TypedDict, TypeVar, Unpack
 
-from hvgui.data import Photograph, Table
+from hvgui.data import Folder, Learnt, Photograph, Table
 from hvgui.model import kinds
 from hvgui.model.parameters import Parameter, Span
 
@@ -109,6 +109,28 @@ def answers(help: str) -> Table | None:
 def photograph(help: str, **options: Unpack[Options]) -> Photograph | None:
     """The user's picture. Call the field `data`."""
     return _field(kinds.PhotographData(), None, "Photograph", help, options)
+
+
+def photograph_or_folder(help: str, **options: Unpack[Options]) -> Photograph | Folder | None:
+    return _field(kinds.PhotographOrFolder(), None, "Photograph", help, options)
+
+
+def learnt() -> Learnt | None:
+    """What the panel's `train` has made. Call the field `learnt`."""
+    shown: Options = {"when": lambda params: params.learnt is not None, "main": True}
+    return _field(
+        kinds.LearntData(),
+        None,
+        "Weights",
+        "What Train has learnt; unset, the shipped weights.",
+        shown,
+    )
+
+
+def train() -> bool:
+    """Call the field `train`."""
+    help = "Learn from scratch first: on the folder's train split, or else on generated scenes."
+    return _field(kinds.Trigger(), False, "Train", help, {})
 
 
 def columns(

@@ -19,6 +19,8 @@ from hvgui.data import (
     TABLE_ENDINGS,
     Asset,
     Dialect,
+    Folder,
+    Learnt,
     Photograph,
     Source,
     Table,
@@ -152,6 +154,16 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
+class Trigger(Kind):
+    """A flag that scripts set to run the panel's training. It is never true in a saved scene."""
+
+    name: ClassVar[str] = "flag"
+
+    def check(self, value: object) -> bool:
+        return Flag().check(value)
+
+
+@dataclass(frozen=True)
 class Step(Kind):
     """The position in a panel's playback. None, or anything past the end, is the end."""
 
@@ -221,7 +233,7 @@ class LabelColumn(Kind):
 class Data(Kind):
     """What the user brings, given as a path or an array; None for the panel's own example."""
 
-    holds: ClassVar[type[Asset]]
+    holds: ClassVar[type[Asset] | tuple[type[Asset], ...]]
     endings: ClassVar[tuple[str, ...]]
 
     def check(self, value: Any, dialect: Dialect | None = None) -> Asset | None:
@@ -265,10 +277,32 @@ class HeightsData(Data):
 
 
 class PhotographData(Data):
-    name, holds, endings = "photograph", Photograph, PICTURE_ENDINGS
+    name, endings = "photograph", PICTURE_ENDINGS
+    holds: ClassVar[type[Asset] | tuple[type[Asset], ...]] = Photograph
 
-    def read(self, source: Source, dialect: Dialect) -> Photograph:
+    def read(self, source: Source, dialect: Dialect) -> Asset:
         return read_photograph(source)
 
     def from_array(self, array: ArrayLike) -> Photograph:
         return photograph_from_array(array)
+
+
+class PhotographOrFolder(PhotographData):
+    holds = (Photograph, Folder)
+
+    def read(self, source: Source, dialect: Dialect) -> Asset:
+        if isinstance(source, Path) and source.is_dir():
+            return Folder.at(source)
+        return read_photograph(source)
+
+
+class LearntData(Data):
+    """It comes only from training, or from a saved scene."""
+
+    name, holds, endings = "set of weights", Learnt, ()
+
+    def read(self, source: Source, dialect: Dialect) -> Asset:
+        raise InputError("Weights cannot be read from a file. Train, and save the scene.")
+
+    def from_array(self, array: ArrayLike) -> Asset:
+        raise InputError("Weights cannot be given as an array. Train, and save the scene.")

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.progress import Work
-from hvgui.data import Dialect
+from hvgui.data import Dialect, Learnt
 from hvgui.figure import Figure
 from hvgui.model.experiment import Experiment
 from hvgui.model.gestures import Gesture, move_handle
@@ -35,6 +35,17 @@ class Action(Generic[P]):
     label: str
     run: Callable[[P], P]
     when: Callable[[P], bool] = lambda _: True
+
+
+@dataclass(frozen=True)
+class Training(Generic[P]):
+    """`run` learns from scratch, and reports its weights so far after each update.
+
+    `watching` are parameter values that show the learning.
+    """
+
+    run: Callable[[P], Work[Learnt]]
+    watching: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -65,7 +76,9 @@ class Panel(Generic[P, R]):
     actions: tuple[Action[P], ...] = ()
     timeline: Callable[[P, R], Timeline] | None = None
     adopt: Callable[[P, Any], P] | None = None
+    files: int = 1  # how many it adopts in turn, if they are dropped together
     experiment: Experiment[P] | None = None
+    training: Training[P] | None = None
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -9,12 +9,14 @@ from hvgui.panels import (
     detection,
     em,
     gbr,
+    labeling,
     laplace,
     latent_svm,
     manhattan,
     marginals,
     max_margin,
     mean_field,
+    motion,
     phase_space,
     robust,
     search,
@@ -35,6 +37,8 @@ PANELS: tuple[Panel[Any, Any], ...] = (
     mean_field.PANEL,
     max_margin.PANEL,
     latent_svm.PANEL,
+    labeling.PANEL,
+    motion.PANEL,
 )
 
 
@@ -45,9 +49,11 @@ def find_panel(panel_id: str) -> Panel[Any, Any]:
     return by_id[panel_id]
 
 
-def panel_for(file_name: str, preferred: str | None = None) -> Panel[Any, Any]:
-    """The panel to open a file in: the preferred one, if it takes such files."""
+def panel_for(file: str | Path, preferred: str | None = None) -> Panel[Any, Any]:
+    """The panel to open a file or a folder in: the preferred one, if it takes such files."""
+    if Path(file).is_dir():
+        return motion.PANEL if Path(file, "flow").is_dir() else labeling.PANEL
     order = [*([find_panel(preferred)] if preferred else []), em.PANEL, manhattan.PANEL]
     takers = [(panel, panel.data_kind) for panel in order if panel.data_kind]
-    ending = Path(file_name).suffix.lower()
+    ending = Path(file).suffix.lower()
     return next((panel for panel, kind in takers if ending in kind.endings), takers[0][0])

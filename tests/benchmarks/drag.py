@@ -31,6 +31,8 @@ MAIN_CONTROLS = {
     "stop-sign": "step",
     "mean-field": "coupling",
     "manhattan": "turn",
+    "labeling": "vertical",
+    "motion": "smoothness",
     "max-margin": "temperature",
     "latent-svm": "step",
 }

@@ -30,6 +30,8 @@ FIXED_NAMES = {
     "mean-field": ("log_ratios coupling field step", "log_evidence bound"),
     "max-margin": ("columns label temperature c", "objective weights"),
     "latent-svm": ("temperature start seed step", "objective test_accuracy"),
+    "labeling": ("train", "pixel_accuracy class_mean_accuracy"),
+    "motion": ("train", "endpoint_error"),
     "manhattan": ("focal cx cy assume_level", "compass pitch roll"),
 }
 

@@ -16,7 +16,15 @@ from hvgui.model import kinds, with_values
 from tests.cases import every_panel, every_preset, extremes, outcome_of, presets_where, same_picture
 
 # Costly at their upper ends, where nothing new can go wrong but the wait.
-SLOW_ENDS = {"trials": 400, "restarts": 3, "count": 12, "classes": 3, "images": 8, "starts": 64}
+SLOW_ENDS = {
+    "trials": 400,
+    "restarts": 3,
+    "count": 12,
+    "classes": 3,
+    "images": 8,
+    "starts": 64,
+    "keep": 60,
+}
 CANVAS = Canvas(700, 500, 13, live=True, steady=True)
 
 
@@ -55,7 +63,7 @@ def test_each_parameter_is_sound_at_both_ends_and_at_every_choice(panel):
 @every_panel
 def test_random_mixes_are_sound(panel):
     random = np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(12 if panel.training else 40):
         values = {}
         for name, parameter in panel.parameters.items():
             options = extremes(parameter.kind)

@@ -20,6 +20,7 @@ from hvgui.model.parameters import columns_in_use
 class DataControl(Control):
     open_requested = Signal()
     preview_requested = Signal()
+    folder_requested = Signal()
 
     def build(self) -> None:
         self._name = plain_label(wrap=True)
@@ -40,6 +41,11 @@ class DataControl(Control):
             self.inputs.append(button)
         self.column.addWidget(self._name)
         self.column.addLayout(row)
+        if isinstance(self.parameter.kind, kinds.PhotographOrFolder):
+            self.folder = QPushButton("Open a folder…")
+            self.folder.clicked.connect(self.folder_requested)
+            self.column.addWidget(self.folder)
+            self.inputs.append(self.folder)
 
     def _use_main(self) -> None:
         self.open_requested.emit()
@@ -55,6 +61,14 @@ class DataControl(Control):
         self.preview.setVisible(asset is not None and type(self.parameter.kind) is kinds.TableData)
         for widget in (self._name, self.remove):
             widget.setVisible(asset is not None)
+
+
+class LearntControl(DataControl):
+    def show_params(self, params: Any) -> None:
+        super().show_params(params)
+        self._name.setText(f"Weights learnt on {params.learnt.name}" if params.learnt else "")
+        self.remove.setText("Back to the shipped weights")
+        self.main.hide()
 
 
 class AnswersControl(DataControl):

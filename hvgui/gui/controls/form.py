@@ -7,7 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from hvgui.gui.appearance import Appearance
-from hvgui.gui.controls.data import AnswersControl, ColumnsControl, DataControl, LabelControl
+from hvgui.gui.controls.data import (
+    AnswersControl,
+    ColumnsControl,
+    DataControl,
+    LabelControl,
+    LearntControl,
+)
 from hvgui.gui.controls.values import (
     ChoiceControl,
     Control,
@@ -19,7 +25,7 @@ from hvgui.gui.controls.widgets import IconButton
 from hvgui.gui.session import Session
 from hvgui.model import Action, kinds
 
-# A step has no control here: it belongs to the transport bar.
+# A step has no control here, nor a trigger: they belong to the transport and training bars.
 _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
     kinds.Number: NumberControl,
     kinds.Integer: NumberControl,
@@ -29,6 +35,8 @@ _CONTROLS: dict[type[kinds.Kind], type[Control]] = {
     kinds.Numbers: NumbersControl,
     kinds.TableData: DataControl,
     kinds.PhotographData: DataControl,
+    kinds.PhotographOrFolder: DataControl,
+    kinds.LearntData: LearntControl,
     kinds.HeightsData: DataControl,
     kinds.Answers: AnswersControl,
     kinds.LabelColumn: LabelControl,
@@ -42,6 +50,7 @@ def control_for(name: str, session: Session) -> Control:
 
 class Form(QWidget):
     open_requested = Signal()
+    folder_requested = Signal()
     preview_requested = Signal()
     trials_requested = Signal()
 
@@ -54,12 +63,13 @@ class Form(QWidget):
         self.controls = {
             name: control_for(name, session)
             for name, parameter in session.panel.parameters.items()
-            if not isinstance(parameter.kind, kinds.Step)
+            if not isinstance(parameter.kind, kinds.Step | kinds.Trigger)
         }
         for control in self.controls.values():
             control.setParent(self)
             if isinstance(control, DataControl):
                 control.open_requested.connect(self.open_requested)
+                control.folder_requested.connect(self.folder_requested)
                 control.preview_requested.connect(self.preview_requested)
         self._action_row = QWidget(self)
         row = QHBoxLayout(self._action_row)

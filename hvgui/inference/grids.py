@@ -1,0 +1,53 @@
+"""Small operations on pictures, whose last two axes are rows and columns."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Mask
+
+
+def block_means(values: Floats, side: int) -> Floats:
+    """Both lengths must be multiples of the side."""
+    rows = sum(values[..., at::side, :] for at in range(side))
+    assert isinstance(rows, np.ndarray)
+    return np.divide(sum(rows[..., at::side] for at in range(side)), side**2)
+
+
+def resampled(values: Floats, shape: tuple[int, int]) -> Floats:
+    """Each new cell is the mean of what it covers. The result is in single precision."""
+
+    def shares(old: int, new: int) -> Floats:
+        edges = np.linspace(0, old, new + 1)[:, None]
+        covered = np.diff((edges - np.arange(old)).clip(0, 1), axis=0)
+        value: Floats = (covered * new / old).astype(np.float32)
+        return value
+
+    rows, columns = map(shares, values.shape[-2:], shape)
+    return rows @ values.astype(np.float32) @ columns.T
+
+
+def repeated(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Each new cell takes the value under its centre."""
+    rows, columns = (
+        ((np.arange(new) + 0.5) * old / new).astype(int)
+        for old, new in zip(values.shape[-2:], shape, strict=True)
+    )
+    return values[..., rows, :][..., columns]
+
+
+def filled(values: np.ndarray, unknown: Mask) -> np.ndarray:
+    """Each unknown cell takes the value of the nearest known one."""
+    from scipy.ndimage import distance_transform_edt
+
+    rows, columns = distance_transform_edt(unknown, return_distances=False, return_indices=True)
+    return values[..., rows, columns]
+
+
+def distance_transform(costs: Floats, slope: float, axes: tuple[int, ...] = (0, 1)) -> Floats:
+    """The least of cost(b) + slope × |a − b|₁ over b, for each a: a sweep each way on each axis."""
+    least = costs.copy()
+    for axis in axes:
+        lines = np.moveaxis(least, axis, 0)
+        for order in (lines, lines[::-1]):
+            for at in range(1, len(order)):
+                np.minimum(order[at], order[at - 1] + slope, out=order[at])
+    return least

@@ -1,0 +1,33 @@
+"""Labeling: a quadtree of segmentation templates, learnt by the structured perceptron."""
+
+from hvgui.model import Panel, Preset, Training
+from hvgui.panels.labeling.draw import draw
+from hvgui.panels.labeling.maps import edit
+from hvgui.panels.labeling.params import Params
+from hvgui.panels.labeling.pictures import adopt
+from hvgui.panels.labeling.solve import Result, solve
+from hvgui.panels.labeling.train import train
+
+_LEVELS = {"view": "levels"}
+
+PANEL = Panel(
+    id="labeling",
+    title="Labeling",
+    topic="Vision systems",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    adopt=adopt,
+    training=Training(train, {"view": "learning"}),
+    presets=(
+        Preset("scene", "Labelling a scene"),
+        Preset("levels", "From the gist to the detail", _LEVELS),
+        Preset("pin", "A pinned label spreads", _LEVELS | {"pin": 5, "vertical": 8}),
+        Preset("pruning", "Pruning hard", _LEVELS | {"keep": 1}),
+        Preset("no-prior", "The data term alone", {"horizontal": 0, "vertical": 0}),
+        Preset("learning", "What was learnt", {"view": "learning"}),
+        Preset("photograph", "Failure: a picture unlike its training", {"scene": "rocket"}),
+    ),
+)

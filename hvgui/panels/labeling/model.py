@@ -1,0 +1,57 @@
+"""The learnt weights as a classifier and a tree, and scoring what they say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints, Pixels
+from hvgui.base.cache import cached
+from hvgui.base.errors import InputError
+from hvgui.data import Learnt
+from hvgui.data.folders import MOST_CLASSES, VOID
+from hvgui.inference.grids import repeated
+from hvgui.inference.labeling import sites
+from hvgui.inference.labeling.states import standard_states
+from hvgui.inference.labeling.tree import Tree, Weights
+from hvgui.panels.labeling.pictures import Source, noisy, picture_of
+
+
+@dataclass(frozen=True, eq=False)
+class Labeller:
+    classifier: sites.SiteClassifier
+    tree: Tree
+    weights: Weights
+
+    @classmethod
+    def of(cls, learnt: Learnt) -> "Labeller":
+        count = len(learnt.words)
+        if not 2 <= count <= MOST_CLASSES:
+            raise InputError(
+                f"The weights learnt on {learnt.name} do not suit this panel. Remove them."
+            )
+        mean, spread = (learnt.array(key, sites.FEATURES) for key in ("mean", "spread"))
+        classifier = sites.SiteClassifier(
+            mean, spread.clip(1e-3), learnt.array("sites", sites.PRODUCTS, count)
+        )
+        tree = Tree(standard_states(count))
+        return cls(classifier, tree, tree.split(learnt.array("tree", len(tree.start().flat()))))
+
+
+@cached
+def features_of(source: Source, noise: float = 0.0, seed: int = 0) -> Floats:
+    return sites.site_features(noisy(picture_of(source).pixels, noise, seed))
+
+
+def confusion(labels: Ints, truth: Pixels, count: int) -> Ints:
+    """Counts of pixels by true class and label, leaving out void. The labels are enlarged."""
+    known = truth != VOID
+    pairs = truth[known].astype(int) * count + repeated(labels, truth.shape)[known]
+    return np.bincount(pairs, minlength=count**2).reshape(count, count)
+
+
+def accuracies(table: Ints) -> tuple[float | None, float | None]:
+    """The share of pixels that are right, and the mean recall of the classes that occur."""
+    totals, right = table.sum(axis=1), np.diag(table)
+    if not totals.any():
+        return None, None
+    return float(right.sum() / totals.sum()), float((right[totals > 0] / totals[totals > 0]).mean())

@@ -1,0 +1,127 @@
+"""The pictures to label: generated, from scikit-image, the user's own, or a folder's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Mask, Pixels
+from hvgui.base.cache import cached
+from hvgui.data import Folder, Photograph, folders, photograph_from_array
+from hvgui.model import with_values
+from hvgui.panels.examples import FromFolder, folder_of, shown, split_of
+from hvgui.panels.labeling.params import Params
+from hvgui.panels.textures import blotches, patch
+
+CLASSES = ("building", "grass", "tree", "cow", "sheep", "sky", "aeroplane", "car", "road")
+_SHAPE = (256, 384)
+# Each class's texture, the side that it is reduced to, its contrast, and its two colours.
+_LOOKS = {
+    "sky": ("gravel", 512, 0.004, (0.62, 0.77, 0.95), (0.93, 0.94, 0.97)),
+    "building": ("brick", 200, 0.16, (0.62, 0.5, 0.43), (0.2, 0.24, 0.3)),
+    "tree": ("gravel", 300, 0.36, (0.2, 0.29, 0.14), (0.38, 0.48, 0.2)),
+    "grass": ("grass", 400, 0.1, (0.42, 0.55, 0.22), (0.47, 0.43, 0.3)),
+    "road": ("gravel", 512, 0.04, (0.5, 0.49, 0.49), (0.4, 0.4, 0.42)),
+    "cow": ("gravel", 512, 0.08, (0.33, 0.17, 0.1), (0.9, 0.87, 0.8)),
+}
+
+
+@dataclass(frozen=True)
+class Generated:
+    seed: tuple[int, ...]
+    alike: float
+
+
+Source = Generated | FromFolder | Photograph | str
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    pixels: Pixels
+    truth: Pixels | None = None
+    classes: tuple[str, ...] = ()  # that the truth counts in
+
+
+def _cow(y: Floats, x: Floats) -> Mask:
+    """Its body is centred on the origin, and is 2 long."""
+    body, head = (
+        (x / 1.0) ** 4 + (y / 0.48) ** 4 < 1,
+        np.hypot((x - 1.15) / 1.3, y + 0.35 - 0.5 * (x - 1.15)) < 0.3,
+    )
+    legs = (np.abs(np.abs(np.abs(x) - 0.66) - 0.15) < 0.09) & (y > 0) & (y < 1.05)
+    value: Mask = body | head | legs
+    return value
+
+
+def _generated(source: Generated) -> Picture:
+    """A field, with what misleads a local classifier: clouds, windows, shade and bare earth."""
+    random = np.random.default_rng(source.seed)
+    y, x = np.indices(_SHAPE) / np.reshape(_SHAPE, (2, 1, 1))
+    horizon, wall, roof, tilt, side, cow, size = random.uniform(
+        [0.42, 0.3, 0.08, -0.1, 0, 0.35, 5], [0.52, 0.42, 0.16, 0.1, 1, 0.6, 6]
+    )
+    x = x if side < 0.5 else 1 - x
+    crown = np.hypot(1.5 * (x - 0.8), y - horizon + 0.14) + 0.012 * patch(
+        "gravel", 128, _SHAPE, random
+    )
+    masks = {
+        "sky": y > -1,
+        "building": (x > 0.04)
+        & (x < 0.04 + wall)
+        & (y > roof + 0.35 * np.abs(x - 0.04 - wall / 2)),
+        "tree": crown < random.uniform(0.24, 0.3),
+        "grass": y > horizon,
+        "road": y > 0.88 + tilt * (x - 0.5),
+        "cow": _cow(size * (y - horizon - 0.15), 1.5 * size * (x - cow)),
+    }
+    windows = (x * 12 % 1 > 0.55) & (y * 7 % 1 < 0.5) & (y > roof + 0.08)
+    colours, truth = np.zeros((*_SHAPE, 3)), np.zeros(_SHAPE, np.uint8)
+    for name, (texture, reduced_to, contrast, colour, blotch) in _LOOKS.items():
+        where = windows if name == "building" else (3 * blotches(_SHAPE, 9, random) - 2).clip(0, 1)
+        tint = colour + where[..., None] * np.subtract(blotch, colour) + random.normal(0, 0.015, 3)
+        shade = 1 + contrast * patch(texture, reduced_to, _SHAPE, random)
+        painted = shade[..., None] * (tint + source.alike * (0.45 - tint))
+        colours[masks[name]], truth[masks[name]] = painted[masks[name]], CLASSES.index(name)
+    return Picture((255 * colours.clip(0, 1)).astype(np.uint8), truth, CLASSES)
+
+
+classes_of = cached(folders.classes_of)
+
+
+@cached
+def picture_of(source: Source) -> Picture:
+    if isinstance(source, Generated):
+        return _generated(source)
+    if isinstance(source, FromFolder):
+        classes = classes_of(source.folder)
+        photograph, truth = folders.read_labelled(source.folder, source.name, len(classes))
+        return Picture(photograph.pixels, truth, classes)
+    if isinstance(source, str):
+        from skimage import data
+
+        source = photograph_from_array(getattr(data, source)())
+    return Picture(source.pixels)
+
+
+def noisy(pixels: Pixels, noise: float, seed: int) -> Floats:
+    """From 0 to 1."""
+    colours = pixels / np.float32(255)
+    if noise:
+        colours = colours + noise * np.random.default_rng([seed, 9]).standard_normal(
+            pixels.shape, np.float32
+        )
+    return colours.clip(0, 1)
+
+
+def source_of(params: Params) -> Source:
+    if folder := folder_of(params.data):
+        return shown(folder, folders.LABELLED_FILES, params.example)
+    if isinstance(params.data, Photograph):
+        return params.data
+    return Generated((params.seed,), params.alike) if params.scene == "generated" else params.scene
+
+
+def adopt(params: Params, data: Photograph | Folder) -> Params:
+    if isinstance(data, Folder):
+        classes_of(data)
+        split_of(data, folders.LABELLED_FILES)
+    return with_values(params, data=data)

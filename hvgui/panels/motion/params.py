@@ -1,0 +1,118 @@
+"""The motion panel's parameters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from hvgui.data import Folder, Learnt, Photograph
+from hvgui.inference.motion.hierarchy import LEVELS
+from hvgui.model import declare
+from hvgui.panels.examples import declare_example
+
+
+def _showing(*scenes: str) -> Callable[["Params"], bool]:
+    return lambda params: params.data is None and params.scene in scenes
+
+
+def _full(params: "Params") -> bool:
+    return params.method == "full"
+
+
+def _probe(default: float, way: str) -> float:
+    help = "The place whose belief is shown, as a share of the frame."
+    return declare.number(default, (0, 1), f"Probe, {way}", help, when=lambda p: p.view == "belief")
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {
+            "flow": "The flow",
+            "levels": "Every level",
+            "belief": "One place",
+            "learning": "The learning",
+        },
+        "Show",
+        "Which pictures to show.",
+        main=True,
+    )
+    scene: str = declare.choice(
+        {
+            "layers": "Moving layers",
+            "dots": "Random dots",
+            "grating": "A drifting grating",
+            "motorcycle": "A motorcycle (photographs)",
+        },
+        "Scene",
+        "The frames when you have given none.",
+        when=lambda p: p.data is None,
+        main=True,
+    )
+    data: Photograph | Folder | None = declare.photograph_or_folder(
+        "Your first frame; or a folder of pairs, whose test split is then scored.",
+        main=True,
+        resets=("second", "example"),
+    )
+    second: Photograph | None = declare.photograph(
+        "Your second frame, of the same size.",
+        when=lambda p: isinstance(p.data, Photograph),
+        main=True,
+    )
+    learnt: Learnt | None = declare.learnt()
+    example: int = declare_example("pair", 12)
+    smoothness: float = declare.number(
+        1, (0, 8), "Smoothness", "Of every level. 1 is as learnt.", "square", main=True
+    )
+    slowness: float = declare.number(
+        1, (0, 100), "Slowness", "1 is as learnt.", "square", main=True
+    )
+    levels: int = declare.integer(
+        LEVELS, (0, LEVELS), "Levels of parents", "With none, each block is on its own.", main=True
+    )
+    coherence: float = declare.number(
+        0.5,
+        (0, 1),
+        "Coherence",
+        "The share of dots that move together.",
+        when=_showing("dots"),
+        main=True,
+    )
+    speed: int = declare.integer(
+        4, (0, 11), "Step", "Rightwards, in pixels.", when=_showing("dots", "grating"), main=True
+    )
+    noise: float = declare.number(
+        0.01,
+        (0, 0.2),
+        "Noise",
+        "Added to each frame of our own scenes; white is 1.",
+        when=lambda p: p.data is None,
+        main=_showing("layers"),
+    )
+    subpixel: bool = declare.flag(
+        True, "Sub-pixel readout", "One Lucas-Kanade step about the whole-pixel answer."
+    )
+    loops: bool = declare.flag(
+        True, "Parents share children", "That makes loops. Without them the graph is a tree."
+    )
+    round_slowness: bool = declare.flag(
+        False, "Euclidean slowness", "Charge the speed, and not |u| + |v|."
+    )
+    method: str = declare.choice(
+        {"quick": "Up, down, then improve", "full": "Loopy belief propagation"},
+        "Inference",
+        "Neither is exact when there are loops.",
+        main=_full,
+    )
+    iterations: int = declare.integer(
+        4, (1, 20), "Iterations", "The first pass, and any that follow it.", main=_full
+    )
+    damping: float = declare.number(
+        0.5, (0, 0.9), "Damping", "How much of the old message is kept.", when=_full
+    )
+    by_level: tuple[float, ...] | None = declare.numbers(
+        "Smoothness by level", "Further factors, from the leaves up. Unset, all are 1."
+    )
+    probe_x: float = _probe(0.5, "across")
+    probe_y: float = _probe(0.9, "up")
+    seed: int = declare.seed(when=lambda p: p.data is None)
+    step: float | None = declare.step()
+    train: bool = declare.train()

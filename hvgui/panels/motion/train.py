@@ -1,0 +1,59 @@
+"""Learning the weights from no prior."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.base.progress import Progress, Work
+from hvgui.data import Folder, Learnt
+from hvgui.data.folders import FLOW_FILES
+from hvgui.inference.motion import learning
+from hvgui.inference.motion.hierarchy import Hierarchy
+from hvgui.inference.motion.matching import block_flow
+from hvgui.panels.examples import for_training
+from hvgui.panels.learning_curve import curve_arrays
+from hvgui.panels.motion.pairs import Generated, Source, costs_of, pair_of
+from hvgui.panels.motion.params import Params
+
+WATCHED = 3  # test pairs, for the curve alone
+_UPDATES, _GENERATED, _MOST_PAIRS = 120, 4, 24
+_TESTED_AT = (1, 2, 4, 8, 15, 30, 60, 90, _UPDATES)  # the first few updates do most of the work
+
+
+def _sources(params: Params) -> tuple[str, Sequence[Source], Sequence[Source]]:
+    """A name, and the pairs to train on and to watch."""
+    if isinstance(folder := params.data, Folder):
+        return folder.name, *for_training(folder, FLOW_FILES, _MOST_PAIRS, WATCHED)
+    scenes: list[Source] = [
+        Generated("layers", (params.seed, 1 + at), params.noise)
+        for at in range(_GENERATED + WATCHED)
+    ]
+    return "generated layers", scenes[:_GENERATED], scenes[_GENERATED:]
+
+
+def train(params: Params) -> Work[Learnt]:
+    name, learnt_from, watched = _sources(params)
+    examples = []
+    for source in (*learnt_from, *watched):
+        yield Progress("Matching the frames")
+        hierarchy, truth = Hierarchy(costs_of(source), loops=params.loops), pair_of(source).truth
+        assert truth is not None
+        examples.append((hierarchy, hierarchy.truth(block_flow(truth))))
+    errors, tests = list[float](), list[tuple[float, ...]]()
+
+    def test(*weights: Floats) -> Work[None]:
+        losses = []
+        for example in examples[len(learnt_from) :]:
+            yield Progress("Testing", len(errors) / _UPDATES)
+            losses.append([learning.Motion().guess(w, example).loss for w in weights])
+        tests.append((len(errors), *np.mean(losses, axis=0)))
+
+    yield from test(learning.NO_PRIOR, learning.NO_PRIOR)
+    for update in learning.learn(examples[: len(learnt_from)], _UPDATES):
+        errors.append(update.loss)
+        if len(errors) in _TESTED_AT:
+            yield from test(update.w, update.average)
+        learnt = Learnt(name, {"weights": update.average} | curve_arrays(errors, tests, _UPDATES))
+        yield Progress(f"Update {len(errors)} of {_UPDATES}", len(errors) / _UPDATES, learnt)
+    return learnt

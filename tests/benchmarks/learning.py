@@ -1,0 +1,46 @@
+"""python -m tests.benchmarks.learning PANEL FOLDER [--seed N] [--ship]
+
+Learns from scratch on a folder's train split, and scores its test split. With --ship, the weights
+then replace those in resources/models/, under the name and the credit that are there.
+"""
+
+import json
+import time
+from argparse import ArgumentParser
+from dataclasses import replace
+
+import tests.benchmarks.desktop  # noqa: F401  # isort: skip  (it must come before numpy)
+
+from hvgui.base.files import resource
+from hvgui.base.progress import finish
+from hvgui.lecture import Scene, evaluate
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("panel")
+    parser.add_argument("folder")
+    parser.add_argument("--seed", default=0)
+    parser.add_argument("--ship", action="store_true")
+    arguments = parser.parse_args()
+    start = time.perf_counter()
+    scene = finish(
+        Scene.of(arguments.panel)
+        .adjusted(None, arguments.folder, {"train": True, "seed": arguments.seed})
+        .trained()
+    )
+    seconds = round(time.perf_counter() - start, 1)
+    if arguments.ship:
+        path = resource("models", f"{arguments.panel}.json")
+        old = json.loads(path.read_bytes())
+        record = {"credit": old["credit"]} | replace(scene.params.learnt, name=old["name"]).record()
+        path.write_text(json.dumps(record, separators=(",", ":")) + "\n", "utf-8")
+    print(
+        json.dumps(
+            {"panel": arguments.panel, "learning_s": seconds, **finish(evaluate(scene)).readouts}
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()

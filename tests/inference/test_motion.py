@@ -1,0 +1,97 @@
+from itertools import islice, product
+
+import numpy as np
+import pytest
+from scipy.ndimage import gaussian_filter, shift
+
+from hvgui.inference.grids import distance_transform
+from hvgui.inference.motion import learning, matching
+from hvgui.inference.motion.hierarchy import Hierarchy
+
+W = np.array([1.2, 0.8, 0.01, 0.3, 0.2, 0.1, 0.05])
+
+
+def costs(seed, *shape):
+    return np.random.default_rng(seed).random((2, *shape), np.float32)
+
+
+def energy(hierarchy, solution):
+    return W @ hierarchy.features(solution)
+
+
+def least_energy(table, families):
+    """By listing every state of every leaf, and of a parent for each family."""
+    velocities = np.array(list(np.ndindex(table.shape[1:3]))) - np.array(table.shape[1:3]) // 2
+    own = np.tensordot(W[:2], table, 1).reshape(len(velocities), -1)
+    own += W[2] * np.abs(velocities).sum(axis=1, keepdims=True)
+    apart = W[3] * np.abs(velocities[:, None] - velocities).sum(axis=2)
+    leaves = np.array(list(product(range(len(velocities)), repeat=own.shape[1])))
+    total = own[leaves, np.arange(own.shape[1])].sum(axis=1)
+    return (total + sum(apart[leaves[:, each]].sum(axis=1).min(axis=1) for each in families)).min()
+
+
+def texture(seed=0):
+    return 0.5 + gaussian_filter(np.random.default_rng(seed).normal(0, 0.5, (48, 64)), 1.2)
+
+
+def test_the_distance_transform_is_the_direct_minimum():
+    table, states = costs(0, 5, 7)[0], np.array(list(np.ndindex(5, 7)))
+    direct = (table.ravel() + 0.13 * np.abs(states[:, None] - states).sum(axis=2)).min(axis=1)
+    assert distance_transform(table, 0.13).ravel() == pytest.approx(direct, abs=1e-6)
+    assert (distance_transform(table, 0) == table.min()).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_on_a_tree_both_methods_equal_enumeration(seed):
+    tree = Hierarchy(costs(seed, 3, 3, 2, 2), levels=1, loops=False)
+    for run in (tree.quick(W), tree.propagate(W)):
+        assert energy(tree, next(run)[0]) == pytest.approx(least_energy(tree.costs, [range(4)]))
+
+
+def test_with_loops_the_energy_is_never_too_low_and_is_mostly_the_least():
+    exact = 0
+    for seed in range(40):
+        graph = Hierarchy(costs(seed, 1, 3, 2, 3), levels=1)
+        least = least_energy(graph.costs, [[0, 1, 3, 4], [1, 2, 4, 5], [3, 4], [4, 5]])
+        for run in (graph.quick(W), graph.propagate(W)):
+            *_, (solution, _) = islice(run, 10)
+            assert energy(graph, solution) >= least - 1e-5
+            exact += energy(graph, solution) < least + 1e-5
+    assert exact > 40
+
+
+def test_sweeps_never_raise_the_energy():
+    graph = Hierarchy(costs(1, 5, 7, 13, 18))
+    energies = [energy(graph, solution) for solution, _ in graph.quick(W, 6)]
+    assert (np.diff(energies) <= 1e-4).all()
+    assert energies[-1] < energies[0]
+
+
+def test_with_no_smoothness_each_leaf_takes_its_own_best():
+    graph, w = Hierarchy(costs(2, 3, 5, 6, 7)), np.r_[W[:3], 0, 0, 0, 0]
+    *_, (solution, _) = graph.quick(w)
+    assert (solution[0] == graph.best(graph.own(w))).all()
+
+
+def test_a_shifted_texture_is_recovered_and_blank_frames_stand_still():
+    graph = Hierarchy(matching.match_costs(texture(), np.roll(texture(), (-2, 7), (0, 1))))
+    assert (next(graph.quick(W))[0][0][:, 2:-2, 3:-3].T == (7, -2)).all()
+    blank = np.full((9, 14), 0.5)
+    assert not next(Hierarchy(matching.match_costs(blank, blank)).quick(W))[0][0].any()
+    assert not matching.refined(blank, blank, np.zeros((2, 9, 14), int)).any()
+
+
+def test_the_readout_finds_a_fraction_of_a_pixel():
+    whole = np.ones((2, 48, 64), int) * [[[2]], [[0]]]
+    flow = matching.refined(texture(), shift(texture(), (-0.25, 2.3), mode="nearest"), whole)
+    assert np.median(flow, axis=(1, 2)) == pytest.approx([2.3, -0.25], abs=0.07)
+
+
+def test_learning_finds_a_prior_that_mends_noisy_matches():
+    noise = np.random.default_rng(1).normal(0, 0.1, (48, 64))
+    graph = Hierarchy(matching.match_costs(texture(), np.roll(texture(), 2, 1) + noise))
+    truth = graph.truth(np.ones((2, 12, 16), int) * [[[2]], [[0]]])
+    first, *_, last = learning.learn([(graph, truth)], 12)
+    assert last.loss < first.loss / 4
+    assert (last.w >= 0).all()
+    assert last.w[:2].sum() == pytest.approx(2)
