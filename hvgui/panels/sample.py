@@ -18,10 +18,14 @@ _LARGEST = 1e50
 
 @dataclass(frozen=True)
 class Sample:
-    """The complete rows of a table's chosen columns."""
+    """The complete rows of a table's chosen columns.
+
+    It is a key of the cache, so the fields that are compared must settle those that are not.
+    """
 
     table: Table
     columns: tuple[str, ...]
+    label: str  # a column that the rows must have as well, if any
     x: Floats = field(compare=False)
     rows: Ints = field(compare=False)
     spread: Floats = field(compare=False)
@@ -90,4 +94,4 @@ def sample_of(table: Table, names: tuple[str, ...] | None, most: int, label: str
             raise InputError(
                 f"Column {name!r} of {table.name} is constant, so there is nothing to fit."
             )
-    return Sample(table, columns, x, rows, x.std(axis=0))
+    return Sample(table, columns, label, x, rows, x.std(axis=0))
