@@ -196,11 +196,16 @@ class Table:
             replace(each, codes=edited(each.codes[:, None], [each.name], -1)[:, 0])
             for each in self.labels
         )
-        name, values = (
-            f"{self.name.removesuffix(' (edited)')} (edited)",
-            edited(self.values, self.columns, np.nan),
-        )
-        return Table(name, self.columns, values, self.unusable, self.built_in, labels)
+        values = edited(self.values, self.columns, np.nan)
+        return Table(self._edited_name, self.columns, values, self.unusable, self.built_in, labels)
+
+    @property
+    def _edited_name(self) -> str:
+        return f"{self.name.removesuffix(' (edited)')} (edited)"
+
+    def is_edit_of(self, other: "Table") -> bool:
+        """Whether `with_row` could have led here from the other, going by the names."""
+        return self != other and (self.name, self.columns) == (other._edited_name, other.columns)
 
     def to_csv(self) -> str:
         """With a point for decimals, and every digit."""

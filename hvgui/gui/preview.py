@@ -92,6 +92,7 @@ class Preview(QFrame):
         self.grid.itemChanged.connect(self._ticked)
         session.jumped.connect(self._note_jump)
         session.changed.connect(self._follow)
+        session.released.connect(self._follow)
         self.hide()
 
     def show_table(self, table: Table, source: Source | None, dialect: Dialect) -> None:
@@ -231,7 +232,14 @@ class Preview(QFrame):
         leaving, self._leaving = self._leaving, False
         if self.isHidden():
             return
-        if leaving and (self._table is None or self._session.params.data != self._table):
+        table, data = self._table, self._session.params.data
+        if leaving and (table is None or data != table):
             self.hide()
-        elif not self._session.held:
+        elif self._session.held:
+            return
+        elif (
+            table and isinstance(data, Table) and (data.is_edit_of(table) or table.is_edit_of(data))
+        ):
+            self.show_current()
+        else:
             self._tick_chosen()

@@ -136,3 +136,38 @@ def test_a_glyph_is_redrawn_by_a_click(window):
         pane.view.viewport(), QPointF(*pane.view.page.frames["glyphs"].to_page(6.5, -0.5)[0])
     )
     assert pane.session.params.second_glyph == (1, 0, 1, 1, 0, 0, 1, 1, 1)
+
+
+def test_the_preview_follows_a_table_as_it_is_edited(window, tmp_path):
+    show_panel(window, "max-margin")
+    pane = dropped(window, tmp_path / "a.csv", "kind,a,b\nx,1,2\nx,2,5\ny,7,1\ny,9,4\n")
+    view, preview = pane.view.viewport(), pane.preview
+    driving.click(view, QPointF(*pane.view.page.frames["points"].to_page(5, 3)[0]))
+    place = driving.grip_place(settle(pane), "points", 0)
+    assert "5 rows" in preview.summary.text()
+    driving.press(view, place)
+    driving.move(view, place + QPointF(40, 0))
+    driving.release(view, place + QPointF(40, 0))
+    assert (
+        float(preview.grid.item(1, 0).text()) == settle(pane).session.params.data.values[0, 0] > 1
+    )
+    assert [preview.grid.item(0, at).checkState() for at in (0, 1)] == [Qt.CheckState.Checked] * 2
+
+
+def test_a_long_readout_leaves_the_labels_and_controls_in_place(window):
+    pane, x = show_panel(window, "max-margin"), np.random.default_rng(0).random((30, 8))
+    sidebar, table = pane.sidebar, dict(zip("abcdefgh", x.T, strict=True))
+    label, weights = sidebar.readouts.rows["weights"]
+    pane.session.show_scene(
+        pane.session.scene.adjusted(
+            None, table | {"kind": list("xyz") * 10}, {"columns": list(table)}
+        )
+    )
+    settle(pane)
+    wait_until(lambda: weights.y() > label.y())
+    assert sidebar.scroller.widget().width() <= sidebar.scroller.viewport().width()
+    assert label.width() >= label.sizeHint().width()
+    assert weights.height() >= weights.heightForWidth(weights.width())
+    sidebar.reset.click()
+    settle(pane)
+    wait_until(lambda: weights.y() == label.y())

@@ -1,7 +1,7 @@
 """The readouts, as a small table under the controls."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from hvgui.base.numerals import readout_text
 from hvgui.figure.markup import to_plain
@@ -9,6 +9,8 @@ from hvgui.gui.controls.widgets import markup_label, plain_label
 from hvgui.gui.session import Session
 from hvgui.lecture.scene import HEADLINE
 from hvgui.model.readouts import declared_readouts
+
+_LONGEST_BESIDE = 18  # characters in a line of a value, which leave its label room
 
 
 class Readouts(QWidget):
@@ -18,7 +20,7 @@ class Readouts(QWidget):
         super().__init__()
         self._session = session
         self.rows: dict[str, tuple[QLabel, QLabel]] = {}
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(0, 1)
         grid.setVerticalSpacing(4)
@@ -33,8 +35,23 @@ class Readouts(QWidget):
             for column, widget in enumerate((label, value)):
                 widget.setToolTip(f"{readout.help}\nIn scripts: {name}")
                 widget.hide()
-                grid.addWidget(widget, row, column)
+                grid.addWidget(widget, 2 * row, column)
         session.shown_changed.connect(self._refresh)
+
+    def _show_value(self, name: str, text: str) -> None:
+        """A long value wraps in a row of its own, under its label, and never widens the table."""
+        value, row = self.rows[name][1], 2 * list(self.rows).index(name)
+        long = max(map(len, text.split("\n"))) > _LONGEST_BESIDE
+        if long != value.wordWrap():
+            policy = QSizePolicy.Policy
+            value.setSizePolicy(policy.Ignored if long else policy.Preferred, policy.Preferred)
+            value.setWordWrap(long)
+            self._grid.removeWidget(value)
+            if long:
+                self._grid.addWidget(value, row + 1, 0, 1, 2)
+            else:
+                self._grid.addWidget(value, row, 1)
+        value.setText(text)
 
     def _refresh(self) -> None:
         assert self._session.shown is not None
@@ -44,6 +61,6 @@ class Readouts(QWidget):
                 readout_text(value),
                 readout_text(outcome.pinned_readouts.get(name, value)),
             )
-            self.rows[name][1].setText(now if pinned == now else f"{now}\n(pinned {pinned})")
+            self._show_value(name, now if pinned == now else f"{now}\n(pinned {pinned})")
             for widget in self.rows[name]:
                 widget.setVisible(value is not None and HEADLINE not in outcome.scene.hidden)
