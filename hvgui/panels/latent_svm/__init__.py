@@ -32,7 +32,7 @@ PANEL = Panel(
         Preset(
             "bounds",
             "Likelihood, risk, ramp and hinge",
-            _UNLUCKY | {"view": "bounds", "image": 2, "step": 3},
+            _UNLUCKY | {"view": "bounds", "image": 4, "step": 3},
         ),
     ),
 )

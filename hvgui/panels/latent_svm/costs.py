@@ -20,17 +20,19 @@ from hvgui.figure import (
     round_limits,
     tint,
 )
+from hvgui.figure.theme import Dash, Weight
 from hvgui.inference.learning import latent
 from hvgui.panels.latent_svm.params import Params
 from hvgui.panels.latent_svm.pictures import between, images_plot
 from hvgui.panels.latent_svm.solve import Result
 
-_LOOKS = {
-    "likelihood": ("−ln likelihood", Role.EXACT),
-    "hinge": ("hinge", Role.APPROXIMATE),
-    "risk": ("risk", Role.REFINED),
-    "ramp": ("ramp", Role.RIVAL),
-    "loss": ("0-1 loss", Role.MUTED),
+# The ramp runs along the loss or the hinge everywhere, so it is broad, solid and beneath them.
+_LOOKS: dict[str, tuple[str, Role, Weight, Dash | None]] = {
+    "ramp": ("ramp", Role.RIVAL, "heavy", "solid"),
+    "loss": ("0-1 loss", Role.TRUTH, "thin", None),
+    "risk": ("risk", Role.REFINED, "bold", None),
+    "hinge": ("hinge", Role.APPROXIMATE, "bold", None),
+    "likelihood": ("−ln likelihood", Role.EXACT, "bold", None),
 }
 
 
@@ -40,11 +42,14 @@ def _curves(own: Floats, rival: Floats) -> Plot:
     u = np.unique(np.r_[np.linspace(-reach, reach, 121), -1e-9, 0, 1])
     along, now = latent.costs(own[:, None] + u - lead, rival[:, None]), latent.costs(own, rival)
     marks: list[Mark] = [Rule("here", x=lead, role=Role.MUTED, weight="thin")]
-    for key, (name, role) in reversed(_LOOKS.items()):
-        marks += [
-            Curve(key, u, getattr(along, key), role=role, weight="bold", label=name),
-            Points(f"{key}-now", lead, getattr(now, key), 0.65, role=role),
-        ]
+    for key, (name, role, weight, dash) in _LOOKS.items():
+        marks.append(
+            Curve(key, u, getattr(along, key), role=role, weight=weight, dash=dash, label=name)
+        )
+    marks += [
+        Points(f"{key}-now", lead, getattr(now, key), 1.1 if key == "ramp" else 0.65, role=role)
+        for key, (_, role, _, _) in _LOOKS.items()
+    ]
     x = Axis("lead of the true class's best place", -reach, reach)
     return Plot(
         "costs",

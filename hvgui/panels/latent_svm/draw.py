@@ -81,8 +81,18 @@ def _objective_plot(result: Result) -> Plot:
                 label=kind,
             )
         )
-    title = "It falls at every step" if len(stages) == 1 else "It falls at each temperature"
+    title = "It never rises" if len(stages) == 1 else "It never rises at a fixed $T$"
     return Plot("objective", title, _steps_axis(run), y, marks)
+
+
+def _bound_news(result: Result) -> str:
+    now, before = result.now, result.run[int(result.step) - 1]
+    value = fixed(now.bound)
+    if before.kind == "start":
+        return f"The bound starts at {value}."
+    if before.temperature != now.temperature:
+        return f"At $T$ = {now.temperature:g} a new bound starts, at {value}."
+    return f"The bound {'stays at' if value == fixed(before.bound) else 'falls to'} {value}."
 
 
 def _headline(result: Result) -> str:
@@ -100,17 +110,12 @@ def _headline(result: Result) -> str:
             if now.kind == "impute"
             else "Refit: learn the templates from those places"
         )
-        return f"{tint(_KINDS[now.kind], words)}. The bound falls to {fixed(now.bound)}."
-    baseline = f"an SVM on the pixels gets {percent(result.pixel_accuracy, 0)}"
+        return f"{tint(_KINDS[now.kind], words)}. {_bound_news(result)}"
+    score = f"gets {right} of new images right"
+    baseline = f"a pixel SVM, {percent(result.pixel_accuracy, 0)}"
     if result.test_accuracy < _GOOD:
-        return (
-            f"It stops at $J$ = {fixed(result.objective)}, with only {right} of new images "
-            f"right; {baseline}."
-        )
-    return (
-        "From class labels alone, "
-        f"{tint(Role.EXACT, f'it gets {right} of new images right')}; {baseline}."
-    )
+        return f"It stops at $J$ = {fixed(result.objective)} and {score}; {baseline}."
+    return f"From labels alone {tint(Role.EXACT, f'it {score}')}; {baseline}."
 
 
 def _compared(result: Result) -> Figure:
@@ -167,9 +172,9 @@ def draw(params: Params, result: Result) -> Figure:
         _objective_plot(result),
     ]
     note = (
-        f"{pictures.SHOWN} of {result.setup.count} images. A box is a sure place; "
-        "a dot's area is the belief that the glyph is centred there. Click a true glyph "
-        "to redraw it."
+        f"{pictures.SHOWN} of {result.setup.count} images, framed by class. Cold, a box is the "
+        "best place; warm, a dot's area is the belief that the glyph is centred there. "
+        "Click a true glyph to redraw it."
     )
     rows = tuple(f"images {plot.key}" for plot in plots[1:])
     return Figure(_headline(result), plots, rows, (1.9, 1), (1, 1, 1.75), note)

@@ -15,7 +15,7 @@ from hvgui.panels.latent_svm.solve import Result, Run
 from hvgui.panels.latent_svm.toy import ACROSS, GLYPH, SIDE, Source
 
 SHOWN, _COLUMNS = 12, 4
-_PITCH, _GLYPH_PITCH = SIDE + 0.5, GLYPH + 1
+_PITCH, _GLYPH_PITCH = SIDE + 0.6, GLYPH + 1
 _GREYS = (-0.25, 1.15)
 _ZOOM = 12  # so that pixels stay square when a picture is smoothed
 
@@ -59,6 +59,15 @@ def images_plot(result: Result, chosen: list[int], columns: int = _COLUMNS) -> P
         _tile(f"image-{at}", images.pixels[at], left, top, _GREYS, "grey")
         for at, left, top in zip(chosen, lefts, tops, strict=True)
     ]
+    marks += [
+        Curve(
+            f"frame-{at}",
+            *rectangle(left, left + SIDE, top - SIDE, top),
+            role=series(label),
+            weight="bold",
+        )
+        for at, left, top, label in zip(chosen, lefts, tops, labels.tolist(), strict=True)
+    ]
     for label in sorted(set(labels.tolist())):
         places, which = np.nonzero((beliefs > 0.01) & (labels == label))
         x, y, q = (
@@ -69,7 +78,7 @@ def images_plot(result: Result, chosen: list[int], columns: int = _COLUMNS) -> P
         boxes = np.transpose(
             [rectangle(*box) for box in zip(x, x + GLYPH, y - GLYPH, y, strict=True)]
         ).reshape(5, 2, -1)
-        sure, role = q > 0.7, series(label)
+        sure, role = (q > 0.7) & (result.now.temperature == 0), series(label)
         outline = (
             np.concatenate([boxes[..., sure], np.full((1, 2, sure.sum()), np.nan)])
             .transpose(1, 2, 0)
@@ -80,7 +89,7 @@ def images_plot(result: Result, chosen: list[int], columns: int = _COLUMNS) -> P
                 f"cloud-{label}",
                 x[~sure] + GLYPH / 2,
                 y[~sure] - GLYPH / 2,
-                1.9,
+                1.6,
                 scale=np.sqrt(q[~sure]),
                 role=role,
             ),
@@ -98,7 +107,8 @@ def images_plot(result: Result, chosen: list[int], columns: int = _COLUMNS) -> P
         if len(chosen) > 1
         else f"Image {chosen[0] + 1}"
     )
-    return _plot("images", title, (0, lefts.max() + SIDE, tops.min() - SIDE, 0), marks)
+    extent = -0.2, lefts.max() + SIDE + 0.2, tops.min() - SIDE - 0.2, 0.2  # room for the frames
+    return _plot("images", title, extent, marks)
 
 
 def _plot(key: str, title: str, extent: tuple[float, ...], marks: list[Mark]) -> Plot:
