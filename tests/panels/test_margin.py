@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,8 +7,11 @@ from pytest import approx
 
 import hvgui
 from hvgui.base.errors import InputError
+from hvgui.base.progress import finish
+from hvgui.figure import series
+from hvgui.figure.markup import to_plain
 from hvgui.inference.learning.kernels import with_bias
-from hvgui.lecture import Scene, files
+from hvgui.lecture import Scene, evaluate, files
 from tests.inference.test_learning import scikit_objective
 
 POINTS = {"a": [1, 2, 7, 9, 3, 8], "kind": ["x", "x", "y", "y", "NA", "x"], "b": [5, 3, 1, 4, 2, 2]}
@@ -15,6 +19,14 @@ POINTS = {"a": [1, 2, 7, 9, 3, 8], "kind": ["x", "x", "y", "y", "NA", "x"], "b":
 
 def readouts(panel="max-margin", **options):
     return hvgui.run(panel, **options).readouts
+
+
+def figure_of(panel="max-margin", preset=None, data=None, **values):
+    return finish(evaluate(Scene.of(panel).adjusted(preset, data, values))).figure
+
+
+def marks_of(figure, plot):
+    return {mark.key: mark for mark in figure.plot(plot).marks}
 
 
 def test_the_slider_runs_from_logistic_regression_to_the_svm():
@@ -116,3 +128,89 @@ def test_glyphs_that_are_alike_or_blank_leave_it_at_chance():
             "latent-svm", first_glyph=glyph, second_glyph=glyph, noise=0.25 * max(glyph)
         )
         assert found["test_accuracy"] == approx(0.5, abs=0.06)
+
+
+def test_each_label_draws_the_rows_that_have_it():
+    data = POINTS | {"sex": list("fmfmfm")}
+    for label, count in (("sex", 6), ("kind", 5), ("sex", 6)):
+        assert len(marks_of(figure_of(data=data, label=label), "points")["points"].x) == count
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"preset": "few-points", "c": 3}, "nearest tested value, C = 1,"),
+        ({"preset": "few-points"}, "At C = 10,"),
+        ({"prior": "l1", "c": 3}, "keeps all 3 weights."),
+        ({"prior": "l1", "c": 1}, "2 of the 3 weights; the other is"),
+        ({"preset": "svm"}, "could be deleted"),
+        ({"preset": "svm", "data": POINTS, "c": 100}, "only set the columns' scaling"),
+        ({"preset": "costly-miss"}, "A costlier mistake"),
+        ({"preset": "costly-miss", "example": "ten"}, "costs the same"),
+        ({"preset": "costly-miss", "temperature": 1}, "plays no part"),
+        ({"preset": "costly-miss", "losses": [0, 0]}, "no loss for any mistake"),
+    ],
+)
+def test_the_headline_claims_only_what_holds(options, words):
+    assert words in to_plain(figure_of(**options).headline)
+
+
+def test_one_class_has_no_boundary_and_three_points_have_three_folds():
+    figure = figure_of(data={"a": [1, 2, 4, np.nan], "kind": list("xxxy")}, view="held-out")
+    assert "nothing to separate" in figure.headline
+    assert "boundary-1" not in marks_of(figure, "points")
+    assert "3-fold" in figure.note
+
+
+def test_with_no_losses_nothing_pulls_and_nothing_is_shaded():
+    figure = figure_of(preset="costly-miss", losses=[0, 0])
+    assert readouts(preset="costly-miss", losses=[0, 0])["support_vectors"] == 0
+    assert np.ptp(marks_of(figure, "points")["points"].scale) == 0
+    assert "Shading" not in figure.note
+
+
+def test_with_unequal_losses_every_point_is_on_a_curve_and_none_is_cut_off_at_the_left():
+    figure = figure_of(preset="costly-miss")
+    curve, points = (marks_of(figure, "cost")[key] for key in ("now", "points"))
+    gap = np.flatnonzero(np.isnan(curve.x))[0]
+    misses = [
+        np.abs(np.interp(points.x, curve.x[part], curve.y[part]) - points.y)
+        for part in (slice(gap), slice(gap + 1, None))
+    ]
+    assert np.min(misses, axis=0) == approx(0, abs=1e-6)
+    assert points.x.min() > figure.plot("cost").x.low
+
+
+def test_nothing_is_left_on_the_hidden_curve_of_weights():
+    scene = Scene.of("max-margin").adjusted("no-loss", None, {})
+    figure = finish(evaluate(replace(scene, hidden=frozenset({"norms/norm"})))).figure
+    marks = marks_of(figure, "norms")
+    assert set(marks) == {"here", "temperature"}
+    assert marks["temperature"].y == 0
+
+
+def test_the_bound_is_said_to_fall_only_when_it_has():
+    def headline(step):
+        return figure_of("latent-svm", "cooling", step=step).headline
+
+    marks = marks_of(figure_of("latent-svm", "cooling"), "objective")
+    assert "bound starts at" in headline(1)
+    assert "falls to" in headline(2)
+    assert "a new bound starts" in headline(marks["bound-1"].x[0])
+
+
+@pytest.mark.parametrize("temperature", [0, 0.1, 1])
+def test_a_place_is_a_cloud_when_warm_and_a_box_when_cold(temperature):
+    marks = marks_of(figure_of("latent-svm", temperature=temperature), "images")
+    drawn = len(marks["cloud-0"].x) > 0, len(marks["box-0"].x) > 0
+    assert drawn == (temperature > 0, temperature == 0)
+
+
+def test_each_image_shows_its_class_from_the_start():
+    marks = marks_of(figure_of("latent-svm", step=0), "images")
+    assert [marks[f"frame-{at}"].role for at in range(12)] == [series(0), series(1)] * 6
+
+
+def test_the_bounds_preset_tells_the_ramp_from_the_hinge():
+    marks = marks_of(figure_of("latent-svm", "bounds"), "costs")
+    assert marks["hinge-now"].y > marks["ramp-now"].y + 0.3

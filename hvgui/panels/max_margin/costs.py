@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from hvgui.base.arrays import Floats
 from hvgui.figure import (
     Axis,
     Bars,
@@ -11,7 +12,9 @@ from hvgui.figure import (
     Handle,
     Mark,
     Plot,
+    Points,
     Role,
+    Rule,
     Text,
     literal,
     round_limits,
@@ -22,35 +25,54 @@ from hvgui.inference.numerics import tempered_maximum
 from hvgui.panels.max_margin.params import Params
 from hvgui.panels.max_margin.plane import LARGEST_DRAGGED_LOSS, point_marks
 from hvgui.panels.max_margin.solve import TEMPERATURES, Result, margins
-from hvgui.panels.max_margin.task import loss_matrix
+from hvgui.panels.max_margin.task import loss_matrix, mistake_losses
 from hvgui.panels.sample import drawn_points
 
-_U = Axis("lead of the true class, $u$", -2, 4)
+_FARTHEST = 8  # the axes grow to hold the points, until the bend would be too small to see
+
+
+def _cost_curve(axis: Axis, temperature: float, asked: list[float]) -> tuple[Floats, Floats]:
+    """One branch for each margin that is asked."""
+    u = np.unique(np.r_[np.linspace(axis.low, axis.high, 91), np.minimum(asked, axis.high)])
+    branches = [tempered_maximum(np.array([0 * u, each - u]), temperature)[0] for each in asked]
+    x, y = (
+        np.concatenate([np.r_[np.nan, part] for part in parts])[1:]
+        for parts in ([u] * len(asked), branches)
+    )
+    return x, y
 
 
 def cost_plot(params: Params, result: Result) -> Plot:
-    u = np.unique(np.r_[np.linspace(_U.low, _U.high, 91), params.used_margin])
+    task, classifier = result.task, result.classifier
+    shown = drawn_points(task.sample)
+    leads = margins(task, classifier)[shown]
+    costs = classifier.problem.costs(classifier.solution.w)[0][shown]
+    losses = mistake_losses(params, 2) if task.count == 2 else np.ones(1)
+    asked = (params.used_margin * losses).tolist()
+    x = Axis(
+        "lead of the true class, $u$",
+        max(min(-2, math.floor(leads.min() - 0.1)), -_FARTHEST),
+        min(max(4, math.ceil(max(asked)) + 1), _FARTHEST),
+    )
+    highest = costs[leads > x.low].max(initial=0)
+    y = Axis("cost", -0.15, min(max(3, math.ceil(highest + 0.1)), _FARTHEST))
     curves = (
-        ("logistic", 1, 0, Role.EXACT),
-        ("hinge", 0, 1, Role.APPROXIMATE),
-        ("now", params.temperature, params.used_margin, Role.TRUTH),
+        ("logistic", 1, [0.0], Role.EXACT),
+        ("hinge", 0, [1.0], Role.APPROXIMATE),
+        ("now", params.temperature, asked, Role.TRUTH),
     )
-    marks: list[Mark] = []
-    for name, temperature, margin, role in curves:
-        cost = tempered_maximum(np.array([0 * u, margin - u]), temperature)[0]
-        marks.append(
-            Curve(
-                name, u, cost, role=role, weight="normal" if name == "now" else "heavy", label=name
-            )
+    marks: list[Mark] = [
+        Curve(
+            name,
+            *_cost_curve(x, temperature, bends),
+            role=role,
+            weight="normal" if name == "now" else "heavy",
+            label=name,
         )
-    shown, classifier = drawn_points(result.task.sample), result.classifier
-    leads, costs = (
-        margins(result.task, classifier)[shown],
-        classifier.problem.costs(classifier.solution.w)[0][shown],
-    )
+        for name, temperature, bends, role in curves
+    ]
     marks.append(point_marks("points", result, leads, costs, 1.1))
-    y = Axis("cost", -0.15, min(max(3, math.ceil(costs[leads > _U.low].max(initial=0))), 8))
-    return Plot("cost", "What a point costs", _U, y, marks)
+    return Plot("cost", "What a point costs", x, y, marks)
 
 
 def pulls_plot(result: Result) -> Plot:
@@ -76,15 +98,19 @@ def norms_plot(params: Params, result: Result) -> Plot:
     assert result.norms is not None
     norm = float(np.linalg.norm(result.classifier.solution.w))
     marks: list[Mark] = [
+        Rule("here", x=params.temperature, role=Role.MUTED, weight="thin"),
         Curve("norm", TEMPERATURES, result.norms, weight="bold"),
+        Points("now", params.temperature, norm, 0.7),
+        # A handle cannot be hidden, so on the curve it would give a hidden one away.
         Handle(
             "temperature",
             params.temperature,
-            norm,
+            0,
             "x",
             ("temperature",),
             "Drag the temperature",
             spans=True,
+            only_live=True,
         ),
     ]
     y = Axis("$|w|$", 0, round_limits(0, max(1.1 * result.norms.max(), 1e-6), 5)[1])

@@ -25,6 +25,7 @@ from hvgui.panels.max_margin import bounds, costs, held_out
 from hvgui.panels.max_margin.params import CS, Params, is_random
 from hvgui.panels.max_margin.plane import plane_plot
 from hvgui.panels.max_margin.solve import PULLING, Result, margins
+from hvgui.panels.max_margin.task import asks_nothing, mistake_losses
 from hvgui.panels.sample import MOST_DRAWN
 
 _LEARNERS = (("logistic", Role.EXACT), ("SVM", Role.APPROXIMATE))
@@ -70,8 +71,10 @@ def _held_out_headline(params: Params, errors: Floats) -> str:
     lead, verdict = here[:, 1] - here[:, 0], "too close to call"
     if abs(lead.mean()) > max(2 * _standard_error(lead), 1e-9):
         verdict = "logistic wins" if lead.mean() > 0 else "the SVM wins"
+    tested = held_out.C_VALUES[nearest]
+    where = "At" if math.isclose(tested, params.c) else "At the nearest tested value,"
     return (
-        f"At $C$ = {held_out.C_VALUES[nearest]:g}, {logistic} and {svm}: {verdict}. "
+        f"{where} $C$ = {tested:g}, {logistic} and {svm}: {verdict}. "
         f"At their best they err {percent(best[0])} and {percent(best[1])}."
     )
 
@@ -85,17 +88,39 @@ def _learner(params: Params) -> str:
     return ends.get((params.temperature, params.used_margin), between)  # type: ignore[arg-type]
 
 
+def _why_no_weights(params: Params, count: int) -> str:
+    if asks_nothing(params, count):
+        return "With no loss for any mistake" if params.used_margin else "With no margin to ask for"
+    # A Gaussian prior is flat at 0, so it cannot be what holds the weights there.
+    return "Under this prior" if params.prior == "l1" else "As the points' pulls cancel"
+
+
+def _loss_claim(params: Params, count: int) -> str:
+    if params.used_margin == 0:
+        return "At $m$ = 0 the loss plays no part."
+    if len(mistake_losses(params, count)) == 1:
+        return "Every mistake costs the same."
+    return "A costlier mistake asks for a wider margin."
+
+
+def _sparse_headline(w: Floats) -> str:
+    kept = np.count_nonzero(w)
+    if kept == len(w):
+        return f"The L1 prior keeps all {kept} weights. A lower $C$ would drop some."
+    rest = "the other is" if kept == len(w) - 1 else "the rest are"
+    return f"The L1 prior keeps {kept} of the {len(w)} weights; {rest} exactly 0."
+
+
 def _headline(params: Params, result: Result) -> str:
     w, points, learner = result.classifier.solution.w, len(result.pulls), _learner(params)
+    task = result.task
+    if task.has_one_class:
+        word = literal(task.label.words[task.y[0]][:20])
+        return f"Every point is in class {word}: there is nothing to separate."
     if result.held_out is not None:
         return _held_out_headline(params, result.held_out)
     if not w.any():
-        reason = (
-            "With no margin to ask for"
-            if params.used_margin == 0 == params.temperature
-            else "Under this prior"
-        )
-        return f"{reason}, $w$ = 0 is best: there is no boundary."
+        return f"{_why_no_weights(params, task.count)}, $w$ = 0 is best: there is no boundary."
     if params.view == "bounds":
         scores, total, _ = bounds.probed(params, result)
         upper = scores.max() + params.temperature * math.log(len(scores))
@@ -105,27 +130,23 @@ def _headline(params: Params, result: Result) -> str:
             f"most {tint(Role.RIVAL, fixed(upper))}."
         )
     if params.view == "loss":
-        wrong = np.bincount(
-            result.task.y, margins(result.task, result.classifier) <= 0, result.task.count
-        )
+        wrong = np.bincount(task.y, margins(task, result.classifier) <= 0, task.count)
         listed = ", ".join(
             f"{count:,.0f} in class {literal(word[:20])}"
-            for count, word in zip(wrong[:4], result.task.label.words, strict=False)
+            for count, word in zip(wrong[:4], task.label.words, strict=False)
         )
-        ignored = " At $m$ = 0 the loss plays no part." * (params.used_margin == 0)
-        return f"A costlier mistake asks for a wider margin. Errors: {listed}.{ignored}"
+        return f"{_loss_claim(params, task.count)} Errors: {listed}."
     if params.prior == "l1":
-        return (
-            f"The L1 prior keeps {np.count_nonzero(w)} of the {len(w)} weights; the rest "
-            "are exactly 0."
-        )
+        return _sparse_headline(w)
     if params.used_margin == 0 and params.temperature < 1:
         return (
             "Cooling with no margin only shrinks the weights: $|w|$ = "
             f"{significant(float(np.linalg.norm(w)))}."
         )
     if params.temperature == 0:
-        rest = " The rest could be deleted." * (result.support_vectors < points)
+        # Deleting any row of a table changes how its columns are standardised, and so the fit.
+        fate = "could be deleted" if task.sample.table.built_in else "only set the columns' scaling"
+        rest = f" The rest {fate}." * (result.support_vectors < points)
         return (
             f"{learner}: {result.support_vectors:,} of the {points:,} points hold the "
             f"boundary.{rest}"
@@ -149,23 +170,23 @@ def _warnings(params: Params, result: Result) -> tuple[str, ...]:
 
 
 def _note(params: Params, result: Result) -> str:
-    notes, task = (
-        ["Shading shows the likeliest class's probability at this temperature."],
-        result.task,
-    )
+    shading = "Shading shows the likeliest class's probability at this temperature."
+    notes, task = [shading] * result.has_boundary, result.task
     if params.view == "held-out":
         fresh = f"{held_out.SAMPLES} fresh samples, each tested on {held_out.TEST_POINTS:,} points"
         folds = (
-            f"{held_out.FOLDS}-fold cross-validation"
+            f"{held_out.split_count(params, task)}-fold cross-validation"
             + f" on {held_out.MOST_POINTS:,} points" * (len(task.y) > held_out.MOST_POINTS)
         )
         notes = [
             f"Errors are from {fresh if is_random(params) else folds}; bands are one "
             "standard error."
         ]
-    elif params.view != "bounds" and (task.count > 2 or params.losses):
+    elif params.view != "bounds" and task.count > 2:
         notes.append("The cost curves are for one rival class and a loss of 1.")
-    if task.x.shape[1] > 2:
+    elif params.view != "bounds" and (mistake_losses(params, 2) != 1).any():
+        notes.append("The logistic and hinge curves are for a loss of 1.")
+    if task.x.shape[1] > 2 and result.has_boundary:
         notes.append("The boundary is drawn with the other columns at their means.")
     if len(task.y) > MOST_DRAWN:
         notes.append(f"All {len(task.y):,} points are fitted; {MOST_DRAWN:,} are drawn.")

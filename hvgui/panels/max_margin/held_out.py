@@ -20,6 +20,10 @@ SAMPLES, FOLDS, TEST_POINTS, MOST_POINTS = 20, 5, 2000, 2000
 Split = tuple[Floats, Ints, Floats, Ints]
 
 
+def split_count(params: Params, task: Task) -> int:
+    return SAMPLES if is_random(params) else min(FOLDS, len(task.y))
+
+
 def _splits(params: Params, task: Task) -> Iterator[Split]:
     """Fresh samples if we know the source; otherwise folds, which share out every class."""
     if is_random(params):
@@ -32,7 +36,7 @@ def _splits(params: Params, task: Task) -> Iterator[Split]:
         return
     order = np.random.default_rng(0).permutation(len(task.y))[:MOST_POINTS]
     order = order[np.argsort(task.y[order], kind="stable")]
-    for fold in range(folds := min(FOLDS, len(order))):
+    for fold in range(folds := split_count(params, task)):
         held = np.arange(len(order)) % folds == fold
         yield task.x[order[~held]], task.y[order[~held]], task.x[order[held]], task.y[order[held]]
 
@@ -52,7 +56,7 @@ def _split_errors(params: Params, task: Task, index: int) -> Work[Floats]:
 def held_out_errors(params: Params, task: Task) -> Work[Floats]:
     """(splits, learners, values of C), logistic first. Partials are the splits so far."""
     plain = replace(params, temperature=1, c=1, tied=True, margin=1)
-    count, found = SAMPLES if is_random(params) else min(FOLDS, len(task.y)), list[Floats]()
+    count, found = split_count(params, task), list[Floats]()
     for index in range(count):
         so_far = partial(np.array, found) if index and index % 2 == 0 else None
         found.append(

@@ -28,7 +28,7 @@ from hvgui.panels.sample import drawn_points
 
 LARGEST_DRAGGED_LOSS = 5.0
 _CELLS = 64
-_SMALLEST = 0.36  # of a marker that pulls with all of C
+_SMALLEST = 0.36  # a marker with no pull, against the largest of an uncrowded plot
 _HINT = "Drag the point, click it to change its class, or right-click to delete it"
 
 
@@ -71,7 +71,7 @@ def _landscape(params: Params, result: Result) -> list[Mark]:
         values[::-1].astype(np.uint8) for values in (scores.argmax(axis=0), 255 * sure.clip(0))
     )
     marks: list[Mark] = [
-        Mosaic("belief", classes, strength, extent, tuple(map(series, range(count))), opacity=0.3)
+        Mosaic("belief", classes, strength, extent, tuple(map(series, range(count))), opacity=0.2)
     ]
     asked = params.used_margin * loss_matrix(params, count)
     for own in range(count):
@@ -99,13 +99,16 @@ def point_marks(
 ) -> Points:
     """The drawn points, in their classes' colours, with an area that grows with α."""
     task, shown = result.task, drawn_points(result.task.sample)
+    # A crowd shrinks only the markers that pull: the others are as small as can be seen.
+    largest = 1 if len(shown) <= 20 else 0.8 if len(shown) <= 60 else 0.7
+    least_area = (_SMALLEST / largest) ** 2
     return Points(
         key,
         x,
         y,
-        size * (1 if len(shown) <= 20 else 0.75 if len(shown) <= 60 else 0.62),
+        size * largest,
         mix=np.eye(task.count)[task.y[shown]],
-        scale=np.sqrt(_SMALLEST**2 + (1 - _SMALLEST**2) * result.pulls[shown]),
+        scale=np.sqrt(least_area + (1 - least_area) * result.pulls[shown]),
         along="xy" if draggable else None,
         hint=_HINT,
         tappable=draggable,
@@ -118,7 +121,7 @@ def plane_plot(params: Params, result: Result) -> Plot:
         task.sample.x[shown, 0],
         task.sample.x[shown, 1] if task.x.shape[1] > 1 else 0.2 + 0.6 * (shown * 0.618 % 1),
     )
-    marks: list[Mark] = _landscape(params, result) if result.classifier.solution.w.any() else []
+    marks: list[Mark] = _landscape(params, result) if result.has_boundary else []
     marks += [
         Points(
             f"class-{code}",

@@ -11,7 +11,15 @@ from hvgui.inference.learning import kernels
 from hvgui.model import readout
 from hvgui.panels.max_margin.held_out import held_out_errors
 from hvgui.panels.max_margin.params import Params
-from hvgui.panels.max_margin.task import Classifier, Task, factored, fitted, kernel_of, task_of
+from hvgui.panels.max_margin.task import (
+    Classifier,
+    Task,
+    asks_nothing,
+    factored,
+    fitted,
+    kernel_of,
+    task_of,
+)
 
 PULLING = 0.01  # of C: a point with less has all but let go
 TEMPERATURES = np.array([0, 0.01, 0.03, 0.06, 0.1, 0.2, 0.35, 0.55, 0.75, 1])
@@ -39,6 +47,10 @@ class Result:
     held_out_logistic: float | None = readout("Held out: logistic", "Its error at its best C.")
     held_out_svm: float | None = readout("Held out: SVM", "Its error at its best C.")
     rows: int = readout("Points fitted", "Rows with a label, and a number in every chosen column.")
+
+    @property
+    def has_boundary(self) -> bool:
+        return bool(self.classifier.solution.w.any()) and not self.task.has_one_class
 
 
 @cached
@@ -83,6 +95,8 @@ def solve(params: Params) -> Work[Result]:
     classifier = yield from _remembered_fit(unprobed, task)
     solution = classifier.solution
     pulls = (solution.q * np.not_equal.outer(np.arange(task.count), task.y)).sum(axis=0)
+    if asks_nothing(params, task.count):  # every class ties, so the solver's shares are arbitrary
+        pulls = np.zeros_like(pulls)
     blocks = solution.w.reshape(-1, task.x.shape[1] + 1) if classifier.factor is None else None
     result = Result(
         task,

@@ -36,6 +36,11 @@ class Task:
     def count(self) -> int:
         return len(self.label.words)
 
+    @property
+    def has_one_class(self) -> bool:
+        """Edits and blanks can leave the label's other classes with no points."""
+        return bool((self.y == self.y[0]).all())
+
 
 @cached
 def _task(table: Table, columns: tuple[str, ...] | None, label_name: str) -> Task:
@@ -75,6 +80,16 @@ def loss_matrix(params: Params, count: int) -> Floats:
         )
     matrix.flat[np.flatnonzero(matrix)[: len(given)]] = given
     return matrix
+
+
+def mistake_losses(params: Params, count: int) -> Floats:
+    """The different losses off the diagonal, from the least."""
+    return np.unique(loss_matrix(params, count)[~np.eye(count, dtype=bool)])
+
+
+def asks_nothing(params: Params, count: int) -> bool:
+    """Cold and with no margin to meet, every point is content with w = 0."""
+    return not (params.temperature or (params.used_margin * loss_matrix(params, count)).any())
 
 
 def kernel_of(params: Params) -> kernels.Kernel | None:
