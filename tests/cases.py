@@ -61,6 +61,7 @@ def presets_where(panel, name):
         states.append(panel.with_data(states[0], np.hanning(20) * np.hanning(30)[:, None]))
     if panel.training:
         states.append(panel.with_data(states[0], folder_for(panel.id)))
+        states.append(panel.with_data(states[0], np.eye(40)))
     return [params for params in states if panel.parameters[name].when(params)]
 
 

@@ -3,6 +3,9 @@
 import numpy as np
 from PIL import Image
 
+from hvgui.panels.parsing import pictures as figures
+from hvgui.panels.parts import scenes
+
 NAMES = ("a", "b", "c", "d", "e")
 
 
@@ -40,3 +43,35 @@ def motion(path):
         size = np.array([48, 32], "<i4").tobytes()
         (path / "flow" / f"{name}.flo").write_bytes(b"PIEH" + size + flow.tobytes())
     return path
+
+
+def _photographs(path, table, header, made):
+    _started(path)
+    rows = [header]
+    for at, name in enumerate(NAMES):
+        pixels, lines = made(at)
+        Image.fromarray(pixels).save(path / "images" / f"{name}.jpg", quality=95)
+        rows += [",".join(map(str, [name, *line])) for line in lines]
+    (path / table).write_text("\n".join(rows) + "\n")
+    return path
+
+
+def parsing(path):
+    """Our own figure, at three times the size that the parser likes, with one arm up or down."""
+
+    def made(at):
+        angles = (*[(-120, -150), (-20, -10)][at % 2], 30, 20, -15, -8, 15, 8)
+        picture = figures.picture_of(figures.Generated(angles, 5, (at,)))
+        return picture.pixels, [(joint, "", *place) for joint, place in enumerate(picture.truth)]
+
+    return _photographs(path, "joints.csv", "id,joint,name,x,y", made)
+
+
+def parts(path):
+    """Our own walkers."""
+
+    def made(at):
+        pixels, boxes, _ = scenes.walkers((at,))
+        return pixels, [(*box, 0) for box in boxes]
+
+    return _photographs(path, "boxes.csv", "id,x0,y0,x1,y1,difficult", made)

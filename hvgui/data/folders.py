@@ -1,10 +1,11 @@
-"""Folders of examples to learn from: labelled pictures, or pairs of frames with their flow."""
+"""Folders of examples to learn from: pictures with labels, flow, joints or boxes."""
 
 import csv
 import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -47,10 +48,10 @@ class Folder:
         return self.path / relative
 
 
-def _pairs(folder: Folder, name: str, columns: tuple[str, str]) -> list[tuple[str, str]]:
+def _rows(folder: Folder, name: str, columns: tuple[str, ...]) -> list[list[str]]:
     content = read_at_most(folder.file(name), _MOST_BYTES)
     text = content.decode(encoding_of(content) or "latin-1", "replace").replace("\0", "")
-    separator = max(",;\t", key=text.count)
+    separator = max(";\t,", key=lambda mark: sum(mark in line for line in text.splitlines()))
     try:
         rows = [
             [cell.strip() for cell in row]
@@ -60,16 +61,16 @@ def _pairs(folder: Folder, name: str, columns: tuple[str, str]) -> list[tuple[st
         rows = []
     for start, row in enumerate(rows):
         if set(columns) <= set(header := [cell.casefold() for cell in row]):
-            first, second = map(header.index, columns)
             padded = (each + [""] * len(header) for each in rows[start + 1 :] if any(each))
-            return [(each[first], each[second]) for each in padded]
-    raise InputError(f"{name} in {folder.name} needs the columns {columns[0]} and {columns[1]}.")
+            return [[each[header.index(column)] for column in columns] for each in padded]
+    listed = f"{', '.join(columns[:-1])} and {columns[-1]}"
+    raise InputError(f"{name} in {folder.name} needs the columns {listed}.")
 
 
 def split_of(folder: Folder, files: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The ids to train and to test on. Each must have the `files`, with its id in place of {}."""
     parts: dict[str, list[str]] = {"train": [], "test": []}
-    for name, part in _pairs(folder, "split.csv", ("id", "split")):
+    for name, part in _rows(folder, "split.csv", ("id", "split")):
         if part.casefold() not in parts or not name or re.search(r"[/\\]", name):
             raise InputError(
                 f"split.csv in {folder.name} has {name!r}, {part!r}. Give an id, and train or test."
@@ -85,12 +86,13 @@ def split_of(folder: Folder, files: Sequence[str]) -> tuple[tuple[str, ...], tup
 
 LABELLED_FILES = ("images/{}.png", "labels/{}.png")
 FLOW_FILES = ("images/{}_0.png", "images/{}_1.png", "flow/{}.flo")
+PHOTOGRAPH_FILES = ("images/{}.jpg",)
 
 
 def classes_of(folder: Folder) -> tuple[str, ...]:
     named = {
         index: name
-        for index, name in _pairs(folder, "classes.csv", ("index", "name"))
+        for index, name in _rows(folder, "classes.csv", ("index", "name"))
         if index != str(VOID)
     }
     if not 2 <= len(named) <= MOST_CLASSES or set(named) != set(map(str, range(len(named)))):
@@ -134,3 +136,62 @@ def read_frames(folder: Folder, name: str) -> tuple[Photograph, Photograph, Floa
     if np.isnan(flow).all():
         raise InputError(f"{truth.name} has no known flow.")
     return *frames, flow
+
+
+def _numbers(folder: Folder, file: str, columns: tuple[str, ...]) -> dict[str, Floats]:
+    """Each id's rows."""
+    found: dict[str, list[list[float]]] = {}
+    for name, *cells in _rows(folder, file, ("id", *columns)):
+        for column, cell in zip(columns, cells, strict=True):
+            if not re.fullmatch(r"[-−+]?\d{1,6}([.,]\d*)?([eE]-\d+)?", cell):
+                raise InputError(
+                    f"{file} in {folder.name} has {cell!r} for {column} of {name}. Give a number."
+                )
+        found.setdefault(name, []).append(
+            [float(cell.replace(",", ".").replace("−", "-")) for cell in cells]
+        )
+    return {name: np.array(rows) for name, rows in found.items()}
+
+
+def joints_of(folder: Folder, count: int) -> dict[str, Floats]:
+    """x and y of each joint, for every id in the split."""
+    rows, poses = _numbers(folder, "joints.csv", ("joint", "x", "y")), {}
+    for name in chain(*split_of(folder, PHOTOGRAPH_FILES)):
+        given = rows.get(name, np.empty((0, 3)))
+        if sorted(given[:, 0]) != list(range(count)) or not np.ptp(given[:, 1:], axis=0).any():
+            raise InputError(
+                f"joints.csv in {folder.name} must place joints 0 to {count - 1} of {name}, once "
+                f"each."
+            )
+        poses[name] = given[given[:, 0].argsort(), 1:]
+    return poses
+
+
+def boxes_of(folder: Folder) -> dict[str, Floats]:
+    """Rows of left, top, right, bottom and difficult, for every id in the split; perhaps none."""
+    rows = _numbers(folder, "boxes.csv", ("x0", "y0", "x1", "y1", "difficult"))
+    for name, each in rows.items():
+        if (each[:, 2:4] <= each[:, :2]).any() or not np.isin(each[:, 4], (0, 1)).all():
+            raise InputError(
+                f"boxes.csv in {folder.name} must give {name} x0 < x1, y0 < y1, and difficult as 0 "
+                f"or 1."
+            )
+    train, test = split_of(folder, PHOTOGRAPH_FILES)
+    for part, names in (("train", train), ("test", test)):
+        if all(rows[name][:, 4].all() for name in names if name in rows):
+            raise InputError(
+                f"boxes.csv in {folder.name} has no box, or only difficult ones, in the {part} "
+                f"split."
+            )
+    return {name: rows.get(name, np.empty((0, 5))) for name in (*train, *test)}
+
+
+def read_marked(folder: Folder, name: str, file: str, points: Floats) -> tuple[Pixels, float]:
+    """The picture to which `file` gives those points, and the factor by which it was reduced."""
+    photograph = read_photograph(folder.file(PHOTOGRAPH_FILES[0].format(name)))
+    if len(points) and (np.abs(points / photograph.size - 0.5) > 0.75).any():
+        raise InputError(
+            f"{file} in {folder.name} goes far outside {photograph.name}, which is "
+            f"{photograph.summary}."
+        )
+    return photograph.pixels, len(photograph.pixels) / photograph.size[1]

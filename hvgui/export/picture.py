@@ -118,7 +118,10 @@ class Painter:
     def _image(self, shape: Picture) -> Artist:
         left, top, right, bottom = shape.box
         image = AxesImage(
-            self._axes, interpolation="bilinear", origin="upper", extent=(left, right, bottom, top)
+            self._axes,
+            interpolation="nearest" if shape.sharp else "bilinear",
+            origin="upper",
+            extent=(left, right, bottom, top),
         )
         image.set_data(shape.pixels)
         image.set_transform(

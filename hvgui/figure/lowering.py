@@ -143,7 +143,7 @@ def _segments(mark: marks.Segments, at: Setting) -> list[Shape]:
     barb = 0.45 * head[:, ::-1] * [1, -1]
     heads = np.stack([end, end - head + barb, end - head - barb], axis=1)
     shaft = stroke(mark, separate_lines(start, end - 0.8 * head), at.canvas)
-    return [shaft, Fill(tuple(heads), shaft.colour)]
+    return [*_strokes(mark, shaft.points, at.canvas), Fill(tuple(heads), shaft.colour)]
 
 
 @lower.register
@@ -214,9 +214,11 @@ def _points(mark: marks.Points, at: Setting) -> list[Shape]:
     return [stroke(pen, whiskers, at.canvas), *shapes]
 
 
-def _picture(pixels: Pixels, extent: tuple[float, ...], at: Setting) -> list[Shape]:
+def _picture(
+    pixels: Pixels, extent: tuple[float, ...], at: Setting, sharp: bool = False
+) -> list[Shape]:
     (left, bottom), (right, top) = at.frame.to_page(extent[:2], extent[2:])
-    return [Picture(pixels, Box(left, top, right, bottom))]
+    return [Picture(pixels, Box(left, top, right, bottom), sharp=sharp)]
 
 
 def _looked_up(palette: Pixels, indices: np.ndarray) -> Pixels:
@@ -248,14 +250,16 @@ def _mosaic(mark: marks.Mosaic, at: Setting) -> list[Shape]:
         256 // _TINT_LEVELS
     )
     palette = _tints(at.canvas.theme, mark.roles, mark.opacity)
-    return _picture(_looked_up(palette, indices), mark.extent, at)
+    return _picture(_looked_up(palette, indices), mark.extent, at, mark.sharp)
 
 
 @lower.register
 def _image(mark: marks.Image, at: Setting) -> list[Shape]:
     low, high = mark.limits
     levels = ((mark.values[::-1] - low) * (255.99 / (high - low))).clip(0, 255).astype(np.uint8)
-    return _picture(_looked_up(at.canvas.theme.ramp(mark.ramp), levels), mark.extent, at)
+    return _picture(
+        _looked_up(at.canvas.theme.ramp(mark.ramp), levels), mark.extent, at, mark.sharp
+    )
 
 
 @cache

@@ -142,12 +142,16 @@ class Points(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Image(Mark):
-    """Values (rows, columns), row 0 lowest, whose cells fill (left, right, bottom, top)."""
+    """Values (rows, columns), row 0 lowest, whose cells fill (left, right, bottom, top).
+
+    Cells are blended into each other, unless they are `sharp`.
+    """
 
     values: Floats
     extent: tuple[float, float, float, float]
     limits: tuple[float, float] = (0.0, 1.0)
     ramp: Ramp = "density"
+    sharp: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,6 +176,7 @@ class Mosaic(Mark):
     roles: tuple[Role, ...]
     names: tuple[str, ...] = ()  # for the legend
     opacity: float = 1.0
+    sharp: bool = False
 
 
 @dataclass(frozen=True, eq=False)

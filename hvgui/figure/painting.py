@@ -10,11 +10,17 @@ from hvgui.figure.colour import Colour
 Patch = tuple[Floats, Colour]  # corners (n, 2) as column and row, with pixel centres at integers
 
 
-def paint(patches: Iterable[Patch], size: tuple[int, int], ground: Colour, fineness: int) -> Pixels:
+def paint(
+    patches: Iterable[Patch], size: tuple[int, int], ground: Colour | Pixels, fineness: int
+) -> Pixels:
     """Back to front, on a grid `fineness` times finer, which is averaged to smooth the edges."""
     from PIL import Image, ImageDraw
 
-    picture = Image.new("RGB", (fineness * size[0], fineness * size[1]), ground)
+    fine = fineness * size[0], fineness * size[1]
+    if isinstance(ground, np.ndarray):
+        picture = Image.fromarray(ground).resize(fine, Image.Resampling.NEAREST)
+    else:
+        picture = Image.new("RGB", fine, ground)
     pen = ImageDraw.Draw(picture)
     for corners, colour in patches:
         pen.polygon((fineness * (corners + 0.5)).ravel().tolist(), colour)

@@ -78,6 +78,7 @@ class Picture:
     box: Box
     angle: float = 0.0
     opaque: bool = True
+    sharp: bool = False
 
 
 class Span(NamedTuple):

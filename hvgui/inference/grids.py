@@ -1,6 +1,9 @@
 """Small operations on pictures, whose last two axes are rows and columns."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from hvgui.base.arrays import Floats, Mask
 
@@ -51,3 +54,22 @@ def distance_transform(costs: Floats, slope: float, axes: tuple[int, ...] = (0, 
             for at in range(1, len(order)):
                 np.minimum(order[at], order[at - 1] + slope, out=order[at])
     return least
+
+
+class Moves(NamedTuple):
+    """Along one axis: the least move, and what it and each greater one gains, (moves, ...)."""
+
+    first: int
+    gains: Floats
+
+
+def best_moves(scores: Floats, down: Moves, across: Moves) -> Floats:
+    """The distance transform for springs: at each cell, the most of a move's gain plus the score
+    where it lands. It is done along each axis in turn. No move leaves the grid."""
+    for axis, (first, gains) in ((-1, across), (-2, down)):
+        lines, count = scores.swapaxes(axis, 0), len(gains)
+        padded = np.full((len(lines) + count - 1, *lines.shape[1:]), -np.inf, scores.dtype)
+        padded[-first : len(lines) - first] = lines  # the moves must include staying put
+        landed = as_strided(padded, (count, *lines.shape), (padded.strides[0], *padded.strides))
+        scores = (landed + gains[..., None, None].swapaxes(axis, 1)).max(axis=0).swapaxes(axis, 0)
+    return scores

@@ -17,6 +17,8 @@ from hvgui.panels import (
     max_margin,
     mean_field,
     motion,
+    parsing,
+    parts,
     phase_space,
     robust,
     search,
@@ -39,7 +41,10 @@ PANELS: tuple[Panel[Any, Any], ...] = (
     latent_svm.PANEL,
     labeling.PANEL,
     motion.PANEL,
+    parsing.PANEL,
+    parts.PANEL,
 )
+_FOLDER_SIGNS = {"labels": labeling, "flow": motion, "joints.csv": parsing, "boxes.csv": parts}
 
 
 def find_panel(panel_id: str) -> Panel[Any, Any]:
@@ -52,7 +57,12 @@ def find_panel(panel_id: str) -> Panel[Any, Any]:
 def panel_for(file: str | Path, preferred: str | None = None) -> Panel[Any, Any]:
     """The panel to open a file or a folder in: the preferred one, if it takes such files."""
     if Path(file).is_dir():
-        return motion.PANEL if Path(file, "flow").is_dir() else labeling.PANEL
+        signed = [each.PANEL for sign, each in _FOLDER_SIGNS.items() if Path(file, sign).exists()]
+        fitting = signed or [each.PANEL for each in _FOLDER_SIGNS.values()]
+        chosen: Panel[Any, Any] = next(
+            (each for each in fitting if each.id == preferred), fitting[0]
+        )
+        return chosen
     order = [*([find_panel(preferred)] if preferred else []), em.PANEL, manhattan.PANEL]
     takers = [(panel, panel.data_kind) for panel in order if panel.data_kind]
     ending = Path(file).suffix.lower()

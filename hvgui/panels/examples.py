@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hvgui.base.arrays import Pixels
 from hvgui.base.cache import cached
 from hvgui.data import Folder, Learnt, folders
-from hvgui.figure import literal
+from hvgui.figure import Mark, Photo, Plot, literal
 from hvgui.model import declare
 
 OF_WHAT = " Over a folder's test split; otherwise of what is shown, if its truth is known."
@@ -63,6 +64,14 @@ def for_training(
 
     train, test = split_of(folder, files)
     return spread(train, most), spread(test, watched)
+
+
+def picture_plot(
+    key: str, title: str, pixels: Pixels, marks: Sequence[Mark], fade: float = 0.0
+) -> Plot:
+    """Marks are in pixels from the top left, with y negated."""
+    extent = (0, pixels.shape[1], -len(pixels), 0)
+    return Plot.picture(key, title, extent, [Photo("picture", pixels, extent, fade), *marks])
 
 
 def note_on(learnt: Learnt, warnings: Sequence[str], *more: str) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hvgui.base.arrays import Floats, Mask
+from hvgui.base.arrays import Floats, Mask, Pixels
 from hvgui.base.cache import cached
 from hvgui.inference.grids import repeated, resampled
 
@@ -50,3 +50,12 @@ def horse(shape: tuple[int, int], left: int, top: int, width: int) -> Mask:
     mask = np.zeros((shape[0] + len(small), shape[1] + width), bool)
     mask[top : top + len(small), left : left + width] = small
     return mask[: shape[0], : shape[1]]
+
+
+def yard(shape: tuple[int, int], random: np.random.Generator) -> Pixels:
+    """A pale brick wall over gravel, to stand before."""
+    wall = patch("brick", 190, shape[::-1], random).T + 0.4 * blotches(shape, 8, random)
+    ground = np.arange(shape[0])[:, None] > random.uniform(0.68, 0.76) * shape[0]
+    shade = 1 + 0.07 * np.where(ground, patch("gravel", 400, shape, random), wall)
+    colours = np.where(ground[..., None], (196, 198, 192), (224, 208, 192)) * shade[..., None]
+    return colours.clip(0, 255).astype(np.uint8)

@@ -33,6 +33,8 @@ MAIN_CONTROLS = {
     "manhattan": "turn",
     "labeling": "vertical",
     "motion": "smoothness",
+    "parsing": "stiffness",
+    "parts": "stiffness",
     "max-margin": "temperature",
     "latent-svm": "step",
 }

@@ -1,7 +1,8 @@
-"""python -m tests.benchmarks.learning PANEL FOLDER [--seed N] [--ship]
+"""python -m tests.benchmarks.learning PANEL [FOLDER] [--preset NAME] [--seed N] [--ship]
 
-Learns from scratch on a folder's train split, and scores its test split. With --ship, the weights
-then replace those in resources/models/, under the name and the credit that are there.
+Learns from scratch on a folder's train split, and scores its test split; with no folder, on
+generated scenes. With --ship, the weights then replace resources/models/PANEL.json, or
+PANEL-NAME.json, under the name and the credit that are there.
 """
 
 import json
@@ -19,19 +20,21 @@ from hvgui.lecture import Scene, evaluate
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("panel")
-    parser.add_argument("folder")
+    parser.add_argument("folder", nargs="?")
+    parser.add_argument("--preset")
     parser.add_argument("--seed", default=0)
     parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
     start = time.perf_counter()
     scene = finish(
         Scene.of(arguments.panel)
-        .adjusted(None, arguments.folder, {"train": True, "seed": arguments.seed})
+        .adjusted(arguments.preset, arguments.folder, {"train": True, "seed": arguments.seed})
         .trained()
     )
     seconds = round(time.perf_counter() - start, 1)
     if arguments.ship:
-        path = resource("models", f"{arguments.panel}.json")
+        stem = "-".join(filter(None, [arguments.panel, arguments.preset]))
+        path = resource("models", f"{stem}.json")
         old = json.loads(path.read_bytes())
         record = {"credit": old["credit"]} | replace(scene.params.learnt, name=old["name"]).record()
         path.write_text(json.dumps(record, separators=(",", ":")) + "\n", "utf-8")

@@ -32,6 +32,8 @@ FIXED_NAMES = {
     "latent-svm": ("temperature start seed step", "objective test_accuracy"),
     "labeling": ("train", "pixel_accuracy class_mean_accuracy"),
     "motion": ("train", "endpoint_error"),
+    "parsing": ("train", "pck"),
+    "parts": ("train", "ap50 ap70"),
     "manhattan": ("focal cx cy assume_level", "compass pitch roll"),
 }
 

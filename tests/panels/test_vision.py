@@ -9,14 +9,20 @@ from PIL import Image
 
 import hvgui
 from hvgui.base.progress import finish
+from hvgui.inference.hog import scaled
+from hvgui.inference.parsing import body
 from hvgui.lecture import BadScene, Scene, evaluate
 from hvgui.lecture.files import open_lecture, save_lecture
-from hvgui.panels import panel_for
+from hvgui.panels import find_panel, panel_for
+from hvgui.panels.parsing import pictures as figures
+from hvgui.panels.parts import scenes
 from tests import folders
 
 BARS = {
     "labeling": lambda r: r["pixel_accuracy"] >= 0.86 and r["class_mean_accuracy"] >= 0.81,
     "motion": lambda r: r["endpoint_error"] <= 0.26,
+    "parsing": lambda r: r["pck"] >= 0.6,
+    "parts": lambda r: r["ap50"] >= 0.94 and r["ap70"] >= 0.41,
 }
 every_system = pytest.mark.parametrize("panel", BARS)
 
@@ -48,6 +54,9 @@ def test_a_folder_is_learnt_and_the_weights_outlive_it(panel, tmp_path):
     assert isinstance(open_lecture(file)[0], BadScene)
 
 
+_BOXES = "id,x0,y0,x1,y1,difficult\n"
+
+
 def _write(text):
     return lambda path: path.write_text(text)
 
@@ -71,6 +80,13 @@ def _picture(width, height, value=0):
         ("motion", "split.csv", _write("a\nb\n"), "columns id and split"),
         ("motion", "flow/d.flo", _write("PIEH"), "d.flo is cut short"),
         ("motion", "images/a_1.png", _picture(9, 9), "a_1.png is 9 × 9"),
+        ("parsing", "images/d.jpg", None, "images/d.jpg is missing"),
+        ("parsing", "images/a.jpg", _picture(20, 20), "joints.csv .* far outside a.jpg"),
+        ("parsing", "joints.csv", _write("id,joint,x,y\na,0,1,2\n"), "0 to 13 of a, once each"),
+        ("parsing", "joints.csv", _write("id,joint,x,y\na,0,1,nan\n"), "'nan' for y of a"),
+        ("parts", "boxes.csv", _write("id,x0,y0\n"), "x1, y1 and difficult"),
+        ("parts", "boxes.csv", _write(f"{_BOXES}a,9,0,5,9,0\n"), "give a x0 < x1"),
+        ("parts", "boxes.csv", _write(f"{_BOXES}a,0,0,5,9,0\n"), "no box.* in the test split"),
     ],
 )
 def test_a_missing_or_mismatched_file_is_named(tmp_path, panel, file, spoil, message):
@@ -113,3 +129,46 @@ def test_sparse_dots_need_the_upper_levels():
 def test_frames_of_two_sizes_are_refused():
     with pytest.raises(hvgui.InputError, match="differ in size"):
         hvgui.run("motion", data=np.eye(20), second=np.eye(30))
+
+
+def test_boxes_saved_with_decimal_commas_are_the_same(tmp_path):
+    before, file = hvgui.run("parts", data=folders.parts(tmp_path)).readouts, tmp_path / "boxes.csv"
+    file.write_text(file.read_text().replace(",", ";").replace(".", ","))
+    assert hvgui.run("parts", data=tmp_path).readouts == before
+
+
+@pytest.mark.parametrize("size", [0.6, 5])
+def test_people_are_found_in_a_photograph_of_any_size(size):
+    assert (
+        hvgui.run("parts", data=scaled(scenes.walkers((0,)).pixels, size), threshold=0).readouts[
+            "detections"
+        ]
+        == 3
+    )
+
+
+@pytest.mark.parametrize("size", [0.25, 2])
+def test_a_person_who_fills_half_a_photograph_is_parsed(size):
+    figure = figures.picture_of(figures.Generated((-25, -15, 25, 15, -10, -5, 10, 5), 0, (0,)))
+    wide = np.pad(figure.pixels, [(0, 300), (0, 500), (0, 0)], "median")
+    panel = find_panel("parsing")
+    result = finish(panel.solve(panel.with_data(panel.params(), scaled(wide, size))))
+    assert body.correct(result.seen.pose(result.parse) / size, figure.truth).mean() > 0.7
+
+
+def test_a_pin_and_a_switch_are_obeyed_and_cost_score():
+    panel = find_panel("parsing")
+    free, held = (
+        finish(panel.solve(panel.params(**each))) for each in ({}, {"pin": "b", "leg_a": 2})
+    )
+    assert (free.score_lost, free.pck) == (0, 1)
+    assert held.score_lost > 0
+    assert body.branches_of(held.parser.graph, "leg_a")[1] in held.parse.parts
+    pin = np.multiply([panel.params().pin_x, panel.params().pin_y], held.pixels.shape[1::-1])
+    assert np.abs(held.seen.pose(held.parse)[11] - pin).max() <= body.CELL / held.seen.scale[0]
+
+
+def test_toys_are_sorted_by_kind_and_need_their_parts():
+    run = hvgui.run("parts", preset="kinds", train=True)
+    assert "sort 100% of the toys" in run.headline
+    assert run.readouts["ap50"] > run.readouts["rigid_ap50"] + 0.1

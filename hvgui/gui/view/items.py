@@ -158,13 +158,14 @@ class PictureItem(ShapeItem):
         self._image = pg.functions.ndarray_to_qimage(
             np.ascontiguousarray(shape.pixels), rgba
         ).convertToFormat(layout)
+        self._smooth = not shape.sharp
         self._cover(rectangle(shape.box))
         self.setTransformOriginPoint(*shape.box.centre)
         self.setRotation(shape.angle)
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawImage(self._rect, self._image)
 

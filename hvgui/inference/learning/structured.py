@@ -32,12 +32,16 @@ class Model(Protocol[Example]):
 
 @dataclass(frozen=True)
 class Update:
-    """`average` is the one to predict with. `gap` is how far this example was from satisfied."""
+    """`average` is the one to predict with. `gap` is how far this example was from satisfied.
+
+    `dual` is a lower bound on the least objective, where the learner has one.
+    """
 
     w: Floats
     average: Floats
     loss: float
     gap: float
+    dual: float = 0.0
 
 
 def shuffled(examples: int, epochs: int, seed: int = 0) -> list[int]:
@@ -81,7 +85,7 @@ def frank_wolfe(
         gains[at] += length * rise
         w = w + length * turn
         average = average + 2 / (done + 2) * (w - average)
-        yield Update(w, average, guess.loss, gap)
+        yield Update(w, average, guess.loss, gap, gains.sum() - (w - centre) @ (w + centre) / 2)
 
 
 class HiddenModel(Protocol[H]):

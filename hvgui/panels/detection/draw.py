@@ -44,14 +44,14 @@ def _image(params: Params, trial: Trial) -> Plot:
     count = params.pixels
     reach = math.ceil(2 * max(np.abs(trial.image).max(), params.amplitude, 0.6)) / 2
     fine = math.sqrt(_FINE) * detection.patterns(_FINE * count, params.cycles)
-    columns = np.repeat(trial.image, _FINE)[None]  # or the renderer would blur pixels together
     marks: list[Mark] = [
         Image(
             "grating",
-            columns,
+            trial.image[None],
             (-0.5, count - 0.5, 1.15 * reach, 2.6 * reach),
             (-reach, reach),
             "grey",
+            sharp=True,
         ),
         Curve(
             "template",

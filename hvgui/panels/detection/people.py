@@ -16,7 +16,6 @@ from hvgui.panels.observers import LOOKS, Tally, balanced, tally, with_block
 
 _STRENGTHS = (1.5, 3, 4.5, 6)  # d, from hard to easy
 _GREY_SDS = 3.5
-_FINE = 16  # columns to a pixel, or the renderer would blur pixels together
 
 
 @cached
@@ -50,8 +49,8 @@ def _grating(
         detection.patterns(params.pixels, params.cycles),
     )
     signal = d * detection.directions(params.phases)[random.integers(params.phases)] @ patterns
-    image = np.repeat(signal + random.standard_normal(params.pixels), _FINE)[None]
-    picture = Image("grating", image, (0, 4, 0, 3), (-_GREY_SDS, _GREY_SDS), "grey")
+    image = (signal + random.standard_normal(params.pixels))[None]
+    picture = Image("grating", image, (0, 4, 0, 3), (-_GREY_SDS, _GREY_SDS), "grey", sharp=True)
     return Plot.picture(key, title, picture.extent, [picture])
 
 

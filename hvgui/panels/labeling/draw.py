@@ -67,7 +67,7 @@ def _node_plot(params: Params, result: Result) -> Plot:
         left = 1.05 * (place - 1)
         extent = (left, left + 0.9, 0.25, 0.85) if place else (0.85, 2.15, 1.3, 2.2)
         marks += [
-            maps.mosaic(f"state-{place}", states.maps[state], extent, (64, 64)),
+            maps.mosaic(f"state-{place}", states.maps[state], extent),
             Curve(f"frame-{place}", *rectangle(*extent), weight="hair" if place else "bold"),
         ]
         if place:
@@ -102,13 +102,13 @@ def _above_plot(result: Result) -> Plot:
         .reshape(count, count)
     )
     reach = round_limits(0, max(float(np.abs(table).max()), 1e-3), 4)[1]
-    cells = table[::-1].repeat(16, axis=0).repeat(16, axis=1)
     image = Image(
         "above",
-        cells,
+        table[::-1],
         (0.5, count + 0.5, -count - 0.5, -0.5),
         (-reach, reach),
         "signed",
+        sharp=True,
         label="weight",
     )
     x = Axis(

@@ -28,7 +28,6 @@ from hvgui.panels.labeling.solve import Result, chosen_node
 
 # In the order of our classes, so that grass is green and the sky is blue.
 ROLES = tuple(map(series, (4, 8, 2, 9, 6, 1, 3, 5, 7, 0, 10, 11)))
-_SHARP = (256, 256)  # so that cells keep their edges when a map is smoothed
 _SMALLEST_NAMED = 0.025
 _CLICK_HINT = "Click to see a node"
 
@@ -44,18 +43,11 @@ def edit(params: Params, gesture: Gesture) -> Params:
     return with_values(placed, level=level, view="levels")
 
 
-def mosaic(
-    key: str,
-    labels: Ints,
-    extent: tuple[float, float, float, float],
-    shape: tuple[int, int] = _SHARP,
-) -> Mosaic:
+def mosaic(key: str, labels: Ints, extent: tuple[float, float, float, float]) -> Mosaic:
     """Void is left bare."""
-    cells = repeated(labels, shape)
-    known = cells < len(ROLES)
-    return Mosaic(
-        key, (cells * known).astype(np.uint8), known * np.uint8(255), extent, ROLES, opacity=0.9
-    )
+    known = labels < len(ROLES)
+    classes, strength = (labels * known).astype(np.uint8), known * np.uint8(255)
+    return Mosaic(key, classes, strength, extent, ROLES, opacity=0.9, sharp=True)
 
 
 def _names(labels: Ints, words: tuple[str, ...], width: float, most: int) -> list[Mark]:

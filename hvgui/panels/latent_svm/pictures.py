@@ -17,7 +17,6 @@ from hvgui.panels.latent_svm.toy import ACROSS, GLYPH, SIDE, Source
 SHOWN, _COLUMNS = 12, 4
 _PITCH, _GLYPH_PITCH = SIDE + 0.6, GLYPH + 1
 _GREYS = (-0.25, 1.15)
-_ZOOM = 12  # so that pixels stay square when a picture is smoothed
 
 
 def edit(params: Params, gesture: Gesture) -> Params:
@@ -38,9 +37,7 @@ def _tile(
     key: str, values: Floats, left: float, top: float, limits: tuple[float, float], ramp: Ramp
 ) -> Image:
     extent = left, left + values.shape[1], top - len(values), top
-    return Image(
-        key, values[::-1].repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1), extent, limits, ramp
-    )
+    return Image(key, values[::-1], extent, limits, ramp, sharp=True)
 
 
 def between(run: Run, step: float, name: str) -> Floats:

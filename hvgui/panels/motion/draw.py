@@ -66,14 +66,10 @@ def _energy_plot(estimate: Estimate) -> Plot:
 def _velocity_plot(key: str, title: str, costs: Floats, truth: Floats | None) -> Plot:
     """exp(−cost), against its peak. v is shown upwards."""
     (across, down), best = REACH, np.unravel_index(costs.argmin(), costs.shape)
-    chances = (
-        np.exp(np.maximum(costs.min() - costs.astype(float), -50))[::-1]
-        .repeat(8, axis=0)
-        .repeat(8, axis=1)
-    )
+    chances = np.exp(np.maximum(costs.min() - costs.astype(float), -50))[::-1]
     extent = -across - 0.5, across + 0.5, -down - 0.5, down + 0.5
     marks: list[Mark] = [
-        Image("belief", chances, extent, label="exp(−cost)"),
+        Image("belief", chances, extent, sharp=True, label="exp(−cost)"),
         Points(
             "best",
             best[1] - across,

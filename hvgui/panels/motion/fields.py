@@ -64,9 +64,7 @@ def flow_plot(key: str, title: str, pair: Pair, flow: Floats | Ints, fastest: fl
     across, up = gain * u[y, x], -gain * v[y, x]
     marks: list[Mark] = [
         Photo("flow", direction_colours(u / fastest, -v / fastest), _extent(pair), fade=0.15),
-        Segments(
-            "arrows", x - across, -y - up, x + across, -y + up, arrow=True, weight="thin", halo=True
-        ),
+        Segments("arrows", x - across, -y - up, x + across, -y + up, arrow=True, weight="thin"),
     ]
     return _plot(key, title, pair, marks)
 

@@ -21,13 +21,11 @@ from hvgui.panels.robust.params import Params
 from hvgui.panels.robust.solve import Result
 
 _GREYS = (-8.0, 12.0)
-_ZOOM = 4  # so that pixels stay square when the picture is smoothed
 
 
 def _grey(key: str, values: np.ndarray) -> Image:
     rows, columns = values.shape
-    blocks = values.repeat(_ZOOM, axis=0).repeat(_ZOOM, axis=1)
-    return Image(key, blocks, (-0.5, columns - 0.5, -0.5, rows - 0.5), _GREYS, "grey")
+    return Image(key, values, (-0.5, columns - 0.5, -0.5, rows - 0.5), _GREYS, "grey", sharp=True)
 
 
 def _box(key: str, match: Match, half: float) -> Curve:

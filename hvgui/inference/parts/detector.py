@@ -1,0 +1,43 @@
+"""Learnt weights as a detector: from a pyramid to a few boxes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.inference.parts import tree
+from hvgui.inference.parts.boxes import distinct
+from hvgui.inference.parts.pyramid import Pyramid
+
+KEPT = 20
+
+
+class Found(NamedTuple):
+    """Best first."""
+
+    boxes: Floats
+    scores: Floats
+    components: Ints
+    windows: Ints
+
+
+class Detector(NamedTuple):
+    """Each array has a row for each component."""
+
+    w: Floats
+    aspects: Floats
+    corrections: Floats  # from the root's features to a shift of each side, in box heights
+
+    def matches(self, pyramid: Pyramid) -> list[list[Floats]]:
+        return [tree.matches(self.w, level) for level in pyramid.levels]
+
+    def found(self, search: tree.Search, components: int) -> Found:
+        """By that many of the components."""
+        pyramid, scores = search.pyramid, search.scores[:components]
+        winners, best = scores.argmax(axis=0), scores.max(axis=0)
+        boxes = pyramid.boxes(self.aspects[winners])
+        kept = np.array(distinct(boxes, best, KEPT))
+        shifts = [tree.features(pyramid, at, None) @ self.corrections[winners[at]] for at in kept]
+        limit = self.aspects.min() / 2.1  # so that no box turns inside out
+        corrected = boxes[kept] + pyramid.heights[kept, None] * np.clip(shifts, -limit, limit)
+        return Found(corrected, best[kept], winners[kept], kept)

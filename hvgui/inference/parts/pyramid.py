@@ -1,0 +1,66 @@
+"""A picture's HOG at several scales, and the windows that slide over it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints, Pixels
+from hvgui.inference import hog
+
+WINDOW = (12, 6)  # in coarse cells, which are twice the size of fine ones
+COARSE, HEIGHT = 8, 80  # in a level's pixels: a cell, and the box that a window reports
+PER_OCTAVE = 5
+_OVERHANG = 2  # coarse cells by which a window may leave the picture
+_MOVES = 2  # fine cells that a subpart can stray
+
+
+class Level(NamedTuple):
+    scale: float
+    coarse: Floats
+    fine: Floats
+
+    @property
+    def windows(self) -> tuple[int, int]:
+        """Rows and columns of them."""
+        return len(self.coarse) - WINDOW[0] + 1, self.coarse.shape[1] - WINDOW[1] + 1
+
+
+def _level(pixels: Pixels, scale: float) -> Level:
+    small = hog.scaled(pixels, scale)
+    lacking = (COARSE * (np.array(WINDOW) - 2 * _OVERHANG) - small.shape[:2]).clip(0)
+    small = np.pad(small, [(0, lacking[0]), (0, lacking[1]), (0, 0)], "edge")
+    coarse, fine = hog.hog(small, COARSE, COARSE // 2)
+    return Level(scale, hog.padded(coarse, _OVERHANG), hog.padded(fine, 2 * _OVERHANG + _MOVES))
+
+
+@dataclass(frozen=True, eq=False)
+class Pyramid:
+    """Windows are numbered through the levels, row by row."""
+
+    levels: tuple[Level, ...]
+    places: Ints  # for each window: its level, row and column
+    centres: Floats  # x and y, in the picture's pixels
+    heights: Floats
+
+    @classmethod
+    def of(cls, pixels: Pixels, shortest: float, tallest: float) -> "Pyramid":
+        """For things between those heights, in pixels."""
+        count = max(round(PER_OCTAVE * np.log2(tallest / shortest)), 0) + 1
+        scales = HEIGHT / shortest / 2 ** (np.arange(count) / PER_OCTAVE)
+        levels = tuple(_level(pixels, scale) for scale in scales.tolist())
+        places = np.vstack(
+            [
+                np.add(np.indices((1, *level.windows)).reshape(3, -1).T, [at, 0, 0])
+                for at, level in enumerate(levels)
+            ]
+        )
+        each = scales[places[:, :1]]
+        centres = COARSE * (places[:, 1:] - _OVERHANG + np.divide(WINDOW, 2)) / each
+        return cls(levels, places, centres[:, ::-1], HEIGHT / each[:, 0])
+
+    def boxes(self, aspects: Floats | float, windows: Ints | slice = slice(None)) -> Floats:
+        """An aspect is a width over a height. They are broadcast against the windows."""
+        centres, heights = self.centres[windows], self.heights[windows]
+        halves = np.stack(np.broadcast_arrays(aspects * heights, heights), axis=-1) / 2
+        return np.concatenate([centres - halves, centres + halves], axis=-1)

@@ -1,0 +1,150 @@
+"""A root, 9 parts and 36 subparts: the score w·φ of a window, and the best places for its parts.
+
+Weights have a row for each component. A row that ends after the root's template and bias is one
+rigid template. A move is down and across, in fine cells, from a node's rest under its parent.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.inference import hog
+from hvgui.inference.grids import Moves, best_moves
+from hvgui.inference.parts.pyramid import WINDOW, Level, Pyramid
+
+PART, SUBPART, PARTS, NODES = (8, 4), (4, 2), 9, 45
+# Top left corners at rest, in fine cells from the root's: (9, 2) and (9, 4, 2).
+_PART_RESTS = np.indices((3, 3)).reshape(2, -1).T * PART
+_SUBPART_RESTS = _PART_RESTS[:, None] + np.indices((2, 2)).reshape(2, -1).T * SUBPART
+_SHAPES = [
+    (*WINDOW, hog.CHANNELS),
+    (),
+    (PARTS, *PART, hog.CHANNELS),
+    (NODES - PARTS, *SUBPART, hog.CHANNELS),
+    (NODES, 2, 2),
+]
+_ENDS = np.cumsum([np.prod(shape, dtype=int) for shape in _SHAPES])
+RIGID_SIZE, SIZE = int(_ENDS[1]), int(_ENDS[-1])
+SQUARES = slice(int(_ENDS[-2]), None, 2)  # the weights on squared moves
+_BELOW_ROOT, _SPRING, _BIAS = 0.5, -0.3, 3.0  # the features' sizes
+_FROZEN = -1e4
+_STEPS = np.array([-1, 0, 1])
+
+
+def split(w: Floats) -> list[Floats]:
+    """Root templates and biases; then, unless rigid, part and subpart templates, and springs."""
+    pieces = zip(np.split(w, _ENDS[:-1], axis=1), _SHAPES, strict=True)
+    return [piece.reshape(len(w), *shape) for piece, shape in pieces if piece.size]
+
+
+def corners(moves: Ints) -> tuple[Ints, Ints]:
+    """Of the parts and of the subparts, from the root's."""
+    subparts = _SUBPART_RESTS + moves[:PARTS, None] + moves[PARTS:].reshape(PARTS, 4, 2)
+    return _PART_RESTS + moves[:PARTS], subparts.reshape(-1, 2)
+
+
+def features(pyramid: Pyramid, window: int, moves: Ints | None) -> Floats:
+    """Without moves, of the root alone."""
+    at, row, column = pyramid.places[window].tolist()
+    level = pyramid.levels[at]
+    pieces = [level.coarse[row : row + WINDOW[0], column : column + WINDOW[1]], np.array(_BIAS)]
+    if moves is not None:
+        for shape, places in zip((PART, SUBPART), corners(moves), strict=True):
+            rows, columns = places.T + 2 * np.array([[row + 1], [column + 1]])
+            pieces.append(_BELOW_ROOT * hog.windows(level.fine, shape)[rows, columns])
+        pieces.append(_SPRING * np.stack([moves**2, moves], axis=-1))
+    return np.concatenate([piece.ravel() for piece in pieces], dtype=np.float32)
+
+
+def _aligned(fine: Floats, templates: Floats, rests: Ints, shape: Ints) -> Floats:
+    """Each node's matches, cut out so that one index means the same move for all of them."""
+    found = hog.responses(fine, _BELOW_ROOT * templates.reshape(-1, *templates.shape[2:]))
+    found = found.reshape(*templates.shape[:2], *found.shape[1:])
+    cuts = [
+        found[:, at, top : top + shape[0], left : left + shape[1]]
+        for at, (top, left) in enumerate(rests.tolist())
+    ]
+    return np.stack(cuts, axis=1)
+
+
+def matches(w: Floats, level: Level) -> list[Floats]:
+    """For each layer, (components, nodes, rows, columns).
+
+    The window (r, c) has its parts at rest at (2r + 1, 2c + 1), and its subparts one further on.
+    """
+    roots, biases, *lower = split(w.astype(np.float32))
+    found = [(hog.responses(level.coarse, roots) + _BIAS * biases[:, None, None])[:, None]]
+    if lower:
+        size = 2 * np.array(level.windows)
+        found.append(_aligned(level.fine, lower[0], _PART_RESTS + 1, size + 1))
+        found.append(_aligned(level.fine, lower[1], _SUBPART_RESTS.reshape(-1, 2), size + 3))
+    return found
+
+
+def gains_of(w: Floats, stiffness: float = 1.0, layers: int = 3) -> Floats:
+    """(components, nodes, axes, steps). Nodes below that many layers stay at rest."""
+    springs = w[:, SQUARES.start :].reshape(len(w), -1, 2, 2, 1)
+    gains = _SPRING * (stiffness * springs[..., 0, :] * _STEPS**2 + springs[..., 1, :] * _STEPS)
+    gains[:, (0, PARTS, NODES)[layers - 1] :, :, ::2] = _FROZEN
+    value: Floats = gains.astype(np.float32)
+    return value
+
+
+def _offers(scores: Floats, gains: Floats) -> Floats:
+    """The best that each node can do from each rest, but for the outermost."""
+    down, across = (Moves(-1, each) for each in gains.reshape(-1, 2, 3).transpose(1, 2, 0))
+    return best_moves(scores.reshape(-1, *scores.shape[2:]), down, across).reshape(scores.shape)[
+        ..., 1:-1, 1:-1
+    ]
+
+
+def upward(found: list[Floats], gains: Floats) -> list[Floats]:
+    """Each layer's matches, with the best of all that hangs below added."""
+    if len(found) == 1:
+        return found
+    roots, parts, subparts = found
+    count = parts.shape[1]
+    offers = _offers(subparts, gains[:, count:])
+    parts = parts + offers.reshape(len(parts), count, -1, *parts.shape[2:]).sum(axis=2)
+    roots = roots + _offers(parts, gains[:, :count])[..., ::2, ::2].sum(axis=1, keepdims=True)
+    return [roots, parts, subparts]
+
+
+def _best_steps(scores: Floats, rests: Ints, gains: Floats) -> Ints:
+    rows, columns = (rests[:, axis, None] + _STEPS for axis in range(2))
+    near = scores[np.arange(len(scores))[:, None, None], rows[:, :, None], columns[:, None]]
+    best = (near + gains[:, 0, :, None] + gains[:, 1, None]).reshape(-1, 9).argmax(axis=1)
+    value: Ints = np.column_stack(np.divmod(best, 3)) - 1
+    return value
+
+
+def downward(totals: list[Floats], gains: Floats, component: int, place: Ints) -> Ints:
+    """The moves that gave a window its score."""
+    _, parts, subparts = (layer[component] for layer in totals)
+    rests = np.tile(2 * place + 1, (len(parts), 1))
+    moves = _best_steps(parts, rests, gains[component, : len(parts)])
+    rests = np.repeat(rests + moves + 1, len(subparts) // len(parts), axis=0)
+    return np.vstack([moves, _best_steps(subparts, rests, gains[component, len(parts) :])])
+
+
+class Search(NamedTuple):
+    """Every window of a pyramid, with its parts at their best."""
+
+    pyramid: Pyramid
+    gains: Floats
+    totals: list[list[Floats]]
+    scores: Floats  # (components, windows)
+
+    @classmethod
+    def of(cls, pyramid: Pyramid, found: list[list[Floats]], gains: Floats) -> "Search":
+        """`found` has each level's matches."""
+        totals = [upward(each, gains) for each in found]
+        return cls(
+            pyramid, gains, totals, np.hstack([each[0].reshape(len(gains), -1) for each in totals])
+        )
+
+    def moves(self, component: int, window: int) -> Ints | None:
+        place = self.pyramid.places[window]
+        totals = self.totals[place[0]]
+        return downward(totals, self.gains, component, place[1:]) if len(totals) > 1 else None

@@ -1,0 +1,122 @@
+"""The parsing panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.data import Folder, Learnt, Photograph
+from hvgui.model import declare
+from hvgui.panels.examples import declare_example
+from hvgui.panels.occluder import declare_place, declare_size
+
+ALL_PLACES, MOST_VARIANTS = 3000, 6
+POSE = (-95.0, -160.0, 40.0, 15.0, -28.0, -10.0, 14.0, 8.0)
+LIMB_NAMES = {"arm_a": "arm a", "arm_b": "arm b", "leg_a": "leg a", "leg_b": "leg b"}
+JOINT_NAMES = (
+    "ankle a", "knee a", "hip a", "hip b", "knee b", "ankle b", "wrist a", "elbow a",
+    "shoulder a", "shoulder b", "elbow b", "wrist b", "neck", "head",
+)  # fmt: skip
+
+
+def is_generated(params: "Params") -> bool:
+    return params.data is None
+
+
+def _learning(params: "Params") -> bool:
+    return params.view == "learning"
+
+
+def _switch(limb: str) -> int:
+    help = "The variant that it must take; 0 leaves it free. Or click one in the graph."
+    return declare.integer(0, (0, MOST_VARIANTS), f"Force {limb}", help)
+
+
+def _pin(default: float, way: str) -> float:
+    help = "As a share of the picture. Or drag it."
+    return declare.number(default, (0, 1), f"Pin, {way}", help, when=lambda p: p.pin != "none")
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {
+            "graph": "The parse and its graph",
+            "topologies": "All the topologies",
+            "leaf": "One joint",
+            "learning": "The learning",
+        },
+        "Show",
+        "Which pictures to show.",
+        main=True,
+    )
+    data: Photograph | Folder | None = declare.photograph_or_folder(
+        "Your own picture of a person; or a folder with joints, whose test split is then scored.",
+        main=True,
+        resets=("example",),
+    )
+    learnt: Learnt | None = declare.learnt()
+    example: int = declare_example("picture", 154)
+    joint: str = declare.choice(
+        {name.replace(" ", "_"): name.capitalize() for name in JOINT_NAMES},
+        "Joint",
+        "Or click one on the little figure.",
+        "wrist_b",
+        when=lambda p: p.view == "leaf",
+        main=True,
+    )
+    stiffness: float = declare.number(
+        1, (0.02, 50), "Stiffness", "Multiplies every spring. 1 is as learnt.", "log", main=True
+    )
+    keep: int = declare.integer(
+        ALL_PLACES,
+        (1, ALL_PLACES),
+        "Places kept $K$",
+        "Each node passes up only this many. At the top of its range, all.",
+        "log",
+        main=True,
+    )
+    pin: str = declare.choice(
+        {"none": "Neither", "a": "Wrist a", "b": "Wrist b"},
+        "Pin a wrist",
+        "It must then be where you drag it.",
+        main=True,
+    )
+    pin_x: float = _pin(0.76, "across")
+    pin_y: float = _pin(0.14, "down")
+    occluder: float = declare_size(main=True)
+    occluder_x: float = declare_place(0.37, "across")
+    occluder_y: float = declare_place(0.7, "down")
+    arm_a: int = _switch("arm a")
+    arm_b: int = _switch("arm b")
+    leg_a: int = _switch("leg a")
+    leg_b: int = _switch("leg b")
+    zoom: float = declare.number(
+        1,
+        (0.4, 2),
+        "Scale",
+        "Enlarges the picture. At 1, a photograph's own scale is found by search.",
+        "log",
+        main=lambda p: isinstance(p.data, Photograph),
+    )
+    pose: tuple[float, ...] | None = declare.numbers(
+        "Pose",
+        "Degrees from straight down, for the upper and lower arms and legs. Or drag the joints.",
+        default=POSE,
+        when=is_generated,
+    )
+    clutter: int = declare.integer(
+        30,
+        (0, 80),
+        "Clutter",
+        "Sticks that could pass for limbs; for training too.",
+        when=is_generated,
+    )
+    seed: int = declare.seed(4, when=is_generated)
+    arms: int = declare.integer(
+        5, (1, MOST_VARIANTS), "Variants of an arm", "For the next training.", when=_learning
+    )
+    legs: int = declare.integer(
+        2, (1, MOST_VARIANTS), "Variants of a leg", "For the next training.", when=_learning
+    )
+    lam: float = declare.number(
+        0.05, (0.005, 5), r"Regulariser $\lambda$", "For the next training.", "log", when=_learning
+    )
+    train: bool = declare.train()

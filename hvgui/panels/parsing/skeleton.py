@@ -1,0 +1,90 @@
+"""A pose as lines, on its picture or alone. Each limb has its own colour."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.figure import Curve, Handle, Mark, Plot, Points, Role, series
+from hvgui.figure.theme import Weight
+from hvgui.inference.parsing import body
+from hvgui.inference.parsing.graph import Graph, Parse
+from hvgui.panels import puppet
+from hvgui.panels.examples import picture_plot
+from hvgui.panels.occluder import Occluder
+from hvgui.panels.parsing.params import Params
+from hvgui.panels.parsing.solve import Result
+
+ROLES = {
+    "trunk": Role.TRUTH,
+    "arm_a": series(0),
+    "arm_b": series(2),
+    "leg_a": series(3),
+    "leg_b": series(1),
+}
+LINES = {"trunk": (body.HEAD, body.NECK, 8, 2, 3, 9, body.NECK), **body.LIMBS}
+
+
+def limbs(pose: Floats, weight: Weight = "heavy") -> list[Mark]:
+    x, y = pose.T + 0.5
+    return [
+        Curve(
+            limb,
+            x[list(joints)],
+            -y[list(joints)],
+            role=ROLES[limb],
+            weight="normal" if limb == "trunk" else weight,
+            halo=True,
+        )
+        for limb, joints in LINES.items()
+    ]
+
+
+def rests(graph: Graph) -> Floats:
+    """Where each part's springs would put it: x and y, in cells from the neck."""
+    places = np.zeros((len(graph.leaf), 2))
+    for part in range(1, len(places)):
+        places[part] = places[graph.parent[part]] + graph.mean[part, ::-1]
+    return places
+
+
+def parts_of(graph: Graph, taken: tuple[int, ...]) -> Ints:
+    """Each leaf's part, in the topology that takes those branches."""
+    barred, parts = graph.rivals_of(taken), np.zeros(graph.leaf.max() + 1, int)
+    for part, (leaf, parent) in enumerate(
+        zip(graph.leaf.tolist(), graph.parent.tolist(), strict=True)
+    ):
+        if part in barred or parent in barred:
+            barred.add(part)
+        else:
+            parts[leaf] = part
+    return parts
+
+
+def small_plot(key: str, title: str, result: Result, parse: Parse) -> Plot:
+    return picture_plot(key, title, result.pixels, limbs(result.seen.pose(parse), "bold"), 0.55)
+
+
+def main_plot(params: Params, result: Result, more: list[Mark] | None = None) -> Plot:
+    pose, (rows, columns, _) = result.seen.pose(result.parse), result.pixels.shape
+    marks = [*limbs(pose), *(more or []), *Occluder.of(params).handles(result.pixels)]
+    if result.truth is not None:
+        x, y = pose[~body.correct(pose, result.truth)].T + 0.5
+        marks.append(Points("wrong", x, -y, 0.9, "cross", role=Role.APPROXIMATE))
+    if params.data is None and result.truth is not None:
+        marks += [
+            Handle(
+                f"bone-{at}",
+                x,
+                -y,
+                "xy",
+                hint="Drag to pose the figure",
+                only_live=True,
+                role=Role.MUTED,
+            )
+            for at, (x, y) in enumerate(result.truth[[far for _, far in puppet.BONES]].tolist())
+        ]
+    if params.pin != "none":
+        place = params.pin_x * columns, -params.pin_y * rows
+        marks.append(
+            Handle("pin", *place, "xy", hint="Drag the pin", role=ROLES[f"arm_{params.pin}"])
+        )
+    return picture_plot("picture", "The best parse", result.pixels, marks, 0.2)

@@ -1,0 +1,32 @@
+"""Parts: detection by a mixture of three-layer models, learnt as a latent SVM."""
+
+from hvgui.model import Panel, Preset, Training
+from hvgui.panels.parts.draw import draw
+from hvgui.panels.parts.edit import edit
+from hvgui.panels.parts.params import Params
+from hvgui.panels.parts.pictures import adopt
+from hvgui.panels.parts.solve import Result, solve
+from hvgui.panels.parts.train import train
+
+_TOYS = {"scene": "toys", "threshold": -0.45}
+
+PANEL = Panel(
+    id="parts",
+    title="Parts",
+    topic="Vision systems",
+    params=Params,
+    result=Result,
+    solve=solve,
+    draw=draw,
+    edit=edit,
+    adopt=adopt,
+    training=Training(train, {"view": "learning"}),
+    presets=(
+        Preset("walkers", "Finding people"),
+        Preset("templates", "What a person looks like", {"view": "templates"}),
+        Preset("toys", "What parts gain", _TOYS),
+        Preset("kinds", "Hidden kinds, rediscovered", _TOYS | {"view": "learning"}),
+        Preset("frozen", "The same parts, frozen", _TOYS | {"layers": 1}),
+        Preset("one-kind", "Failure: one component for two kinds", _TOYS | {"components": 1}),
+    ),
+)

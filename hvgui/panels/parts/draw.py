@@ -1,0 +1,99 @@
+"""The parts figure: what is found beside its baseline, the templates, or the learning."""
+
+from dataclasses import replace
+
+from hvgui.base.numerals import counted, fixed, percent
+from hvgui.figure import Figure, Plot, Role, tint
+from hvgui.inference.parts.detector import KEPT
+from hvgui.model import resolved
+from hvgui.panels.examples import absence, note_on
+from hvgui.panels.parts import boxes, learning
+from hvgui.panels.parts.params import Params
+from hvgui.panels.parts.solve import Result, settings_of
+
+
+def _templates(params: Params, result: Result) -> list[Plot]:
+    return [
+        learning.template_plot(result.learnt, at) for at in range(settings_of(params).components)
+    ]
+
+
+def _boxes_view(params: Params, result: Result) -> Figure:
+    headline = (
+        f"Of {len(result.search.pyramid.heights):,} windows, each with its parts at their best, "
+        f"{result.detections} stand{'s' * (result.detections == 1)} out."
+    )
+    note = f"At most {KEPT} boxes a picture."
+    if result.curves:
+        parts, rigid = (fixed(each.average_precision) for each in result.curves)
+        frozen = "frozen parts" if params.layers == 1 else "parts"
+        headline = (
+            f"Over {counted(result.pictures, 'test picture')}, "
+            f"{tint(Role.EXACT, f'{frozen} reach an average precision of {parts}')}; "
+            f"{tint(Role.APPROXIMATE, f'rigid templates, {rigid}')}."
+        )
+        note += (
+            " Dashed: a false alarm. Dotted: a miss."
+            + " The curve is without the occluder." * bool(params.occluder)
+        )
+    side = (
+        _templates(params, result)[0] if result.truth is None else boxes.curve_plot(params, result)
+    )
+    plots = [
+        boxes.found_plot(params, result),
+        side,
+        boxes.rigid_plot(params, result),
+        boxes.score_plot(params, result),
+    ]
+    rows = (f"picture picture {side.key}", f"rigid scores {side.key}")
+    return Figure(headline, plots, rows, (1, 1.15, 1.15), (1.9, 1), note)
+
+
+def _templates_view(params: Params, result: Result) -> Figure:
+    templates, picture = _templates(params, result), boxes.found_plot(params, result)
+    keys = [each.key for each in templates]
+    headline = "Each component has one coarse template for the whole, and fine ones that can move."
+    note = "A stroke is an edge that a cell rewards; what it penalises is not drawn."
+    return Figure(
+        headline,
+        [*templates, picture],
+        (" ".join(keys), " ".join(["picture"] * len(keys))),
+        (),
+        (1.25, 1),
+        note,
+    )
+
+
+def _learning_view(params: Params, result: Result) -> Figure:
+    learnt, templates = result.learnt, _templates(params, result)
+    assigned, purity = learnt.array("assigned", -1, -1), learning.purity(learnt)
+    stage = f"After {counted(len(assigned) - 1, 'round')}"
+    if purity is None:
+        headline = (
+            f"{stage}, {percent(float((assigned[-1] != assigned[0]).mean()), 0)} of the positives "
+            f"have left the component that their box's shape gave them."
+        )
+    else:
+        sorted_by_kind = tint(
+            Role.EXACT, f"the components sort {percent(purity[-1], 0)} of the toys by kind"
+        )
+        headline = (
+            f"No kind was given. {stage}, {sorted_by_kind}; at the start, {percent(purity[0], 0)}."
+        )
+    plots = [learning.assigned_plot(learnt), learning.objective_plot(learnt), *templates]
+    keys = [each.key for each in templates]
+    rows = (
+        " ".join(["assigned"] * len(keys) + ["objective"] * len(keys)),
+        " ".join(f"{key} {key}" for key in keys),
+    )
+    return Figure(headline, plots, rows, note=f"Train will use $C$ = {resolved(params, 'c'):g}.")
+
+
+_VIEWS = {"boxes": _boxes_view, "templates": _templates_view, "learning": _learning_view}
+
+
+def draw(params: Params, result: Result) -> Figure:
+    figure, warnings = _VIEWS[params.view](params, result), absence(params.data)
+    if (learnt := settings_of(params).components) < params.components:
+        warnings += (f"These weights have {counted(learnt, 'component')}. Train to get more.",)
+    return replace(figure, note=note_on(result.learnt, warnings, figure.note), warnings=warnings)

@@ -1,0 +1,138 @@
+"""What was learnt: the templates, the objective by round, and each positive's component."""
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.data import Learnt
+from hvgui.figure import (
+    Axis,
+    Curve,
+    Mark,
+    Mosaic,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Segments,
+    Text,
+    round_limits,
+    tint,
+)
+from hvgui.inference.parts import tree
+from hvgui.inference.parts.pyramid import WINDOW
+from hvgui.panels.glyphs import glyphs
+from hvgui.panels.learning_curve import progress_of
+from hvgui.panels.parts.boxes import COMPONENT_ROLES, outlines
+from hvgui.panels.parts.model import detector_of
+from hvgui.panels.parts.scenes import KINDS
+
+_LAYERS = ("root", "9 parts", "36 subparts")
+_APART = 14.5  # fine cells from one layer's picture to the next
+
+
+def template_plot(learnt: Learnt, component: int) -> Plot:
+    roots, _, parts, subparts, _ = (
+        each[component] for each in tree.split(detector_of(learnt, "parts").w)
+    )
+    rests, role = (
+        (np.zeros((1, 2)), *tree.corners(np.zeros((tree.NODES, 2), int))),
+        COMPONENT_ROLES[component % 3],
+    )
+    marks: list[Mark] = []
+    for at, (name, templates, rest) in enumerate(
+        zip(_LAYERS, (roots[None], parts, subparts), rests, strict=True)
+    ):
+        corners, cell = np.add(rest, [0, at * _APART]), 1 if at else 2
+        tiles = np.hstack(
+            [corners[:, ::-1], (corners + cell * np.array(templates.shape[1:3]))[:, ::-1]]
+        )
+        marks += [
+            Curve(f"tiles-{at}", *outlines(tiles), role=role, weight="hair"),
+            glyphs(f"edges-{at}", templates, corners, cell, Role.TRUTH, "normal" if at else "bold"),
+            Text(f"name-{at}", at * _APART + WINDOW[1], -2 * WINDOW[0], name, "below", 0.75, 0.15),
+        ]
+    x, y = Axis("", -1, 2 * _APART + 2 * WINDOW[1] + 1), Axis("", -2 * WINDOW[0] - 4.5, 0.3)
+    return Plot(
+        f"component-{component}",
+        tint(role, f"Component {component + 1}"),
+        x,
+        y,
+        marks,
+        axes=False,
+        equal=True,
+    )
+
+
+def objective_plot(learnt: Learnt) -> Plot:
+    """Mining changes the problem, so its rises are drawn apart from the falls of CCCP."""
+    values, rounds = learnt.array("objective", -1), progress_of(learnt)[1] - 1
+    steps = np.arange(len(values))
+    x, mined = steps // 3 + (steps % 3 > 0) / 2, steps[2::3]
+    broken = np.insert(np.array([x, values]), mined, np.nan, axis=1)
+    marks = [
+        Segments(
+            "mining",
+            x[mined],
+            values[mined - 1],
+            x[mined],
+            values[mined],
+            role=Role.RIVAL,
+            label="mining",
+        ),
+        Curve("falls", *broken, role=Role.EXACT, weight="bold", label="impute, refit"),
+        Points("fits", x[::3], values[::3], role=Role.EXACT),
+    ]
+    y = Axis("objective", 0, round_limits(0, 1.15 * max(values.max(), 1e-3), 4)[1])
+    return Plot(
+        "objective",
+        "On the cached windows",
+        Axis("round", 0, max(rounds, 1), whole=True).widened(0.15),
+        y,
+        marks,
+    )
+
+
+def purity(learnt: Learnt) -> Floats | None:
+    """By round, the share of positives that are of their component's commonest kind."""
+    if not len(kinds := learnt.array("kinds", -1)):
+        return None
+    assigned = learnt.array("assigned", -1, len(kinds))
+    table = (
+        np.equal.outer(np.unique(assigned), assigned)
+        * 1.0
+        @ np.equal.outer(kinds, np.unique(kinds))
+    )
+    value: Floats | None = table.max(axis=2).sum(axis=0) / len(kinds)
+    return value
+
+
+def assigned_plot(learnt: Learnt) -> Plot:
+    assigned, kinds, rounds = (
+        learnt.array("assigned", -1, -1),
+        learnt.array("kinds", -1),
+        progress_of(learnt)[1],
+    )
+    classes, count = (assigned.T % len(COMPONENT_ROLES)).astype(np.uint8), assigned.shape[1]
+    extent = (-0.5, len(assigned) - 0.5, -count, 0)
+    marks: list[Mark] = [
+        Mosaic(
+            "assigned",
+            classes,
+            np.full_like(classes, 255),
+            extent,
+            COMPONENT_ROLES,
+            opacity=0.85,
+            sharp=True,
+        )
+    ]
+    names = [f"{kind}s" for kind in KINDS] if len(kinds) else ["narrow", "wide"]
+    if len(kinds):
+        marks.append(Rule("kinds", y=-float((kinds == 0).sum()), weight="bold", halo=True))
+    y = Axis("", -count, 0, ticks=((-0.75 * count, names[1]), (-0.25 * count, names[0])))
+    return Plot(
+        "assigned",
+        "Each positive's component",
+        Axis("round", -0.5, rounds - 0.5, whole=True),
+        y,
+        marks,
+    )

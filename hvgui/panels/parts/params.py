@@ -1,0 +1,120 @@
+"""The parts panel's parameters."""
+
+from dataclasses import dataclass
+
+from hvgui.data import Folder, Learnt, Photograph
+from hvgui.model import declare
+from hvgui.panels.examples import declare_example
+from hvgui.panels.occluder import declare_place, declare_size
+
+MOST_COMPONENTS = 3
+
+
+def is_generated(params: "Params") -> bool:
+    return params.data is None
+
+
+def is_toys(params: "Params") -> bool:
+    return params.data is None and params.scene == "toys"
+
+
+def _boxes(params: "Params") -> bool:
+    return params.view == "boxes"
+
+
+@dataclass(frozen=True)
+class Params:
+    view: str = declare.choice(
+        {"boxes": "What is found", "templates": "The templates", "learning": "The learning"},
+        "Show",
+        "Which pictures to show.",
+        main=True,
+    )
+    data: Photograph | Folder | None = declare.photograph_or_folder(
+        "Your own picture of people; or a folder with boxes, whose test split is then scored.",
+        main=True,
+        resets=("example",),
+    )
+    learnt: Learnt | None = declare.learnt()
+    example: int = declare_example("picture", 60)
+    scene: str = declare.choice(
+        {"walkers": "Walkers", "toys": "Two kinds of toy"},
+        "Scene",
+        "Each has its own shipped weights.",
+        when=is_generated,
+        main=True,
+        resets=("learnt",),
+    )
+    shortest: float = declare.number(
+        0.3,
+        (0.12, 1),
+        "Shortest person",
+        "As a share of the picture's height. All greater heights are searched.",
+        "log",
+        when=lambda p: isinstance(p.data, Photograph),
+        main=True,
+    )
+    threshold: float = declare.number(
+        -0.2,
+        (-10, 10),
+        "Threshold",
+        "The score that a box needs. Or drag it along the curve.",
+        span=(-1.5, 1.5),
+        main=True,
+    )
+    stiffness: float = declare.number(
+        1,
+        (0.1, 300),
+        "Stiffness",
+        "Multiplies the cost of a squared move. 1 is as learnt.",
+        "log",
+        main=True,
+    )
+    layers: int = declare.integer(
+        3,
+        (1, 3),
+        "Layers",
+        "1 moves as a whole; at 2 the nine parts move; at 3 their subparts too. For training too.",
+        main=True,
+    )
+    components: int = declare.integer(
+        2,
+        (1, MOST_COMPONENTS),
+        "Components",
+        "How many of the mixture's are used, or trained.",
+        main=True,
+    )
+    strict: bool = declare.flag(
+        False,
+        "Strict boxes",
+        "The curve's hits need an overlap of 0.7, in place of 0.5.",
+        when=lambda p: _boxes(p) and not isinstance(p.data, Photograph),
+    )
+    level: int = declare.integer(
+        0,
+        (0, 20),
+        "Score map's scale",
+        "From 1, the smallest boxes; 0 follows the best box.",
+        span=(0, 6),
+        when=_boxes,
+    )
+    occluder: float = declare_size()
+    occluder_x: float = declare_place(0.5, "across")
+    occluder_y: float = declare_place(0.6, "down")
+    jitter: float = declare.number(
+        7,
+        (0, 10),
+        "Jitter",
+        "How many pixels a toy's pieces stray, for training too.",
+        when=is_toys,
+    )
+    seed: int = declare.seed(when=is_generated)
+    c: float | None = declare.suited(
+        lambda p: 0.005 if is_toys(p) else 0.03,
+        (0.001, 1),
+        "$C$",
+        "The price of slack, for the next training.",
+        "log",
+        when=lambda p: p.view == "learning",
+    )
+    train: bool = declare.train()

@@ -1,0 +1,79 @@
+"""Generated scenes, with their boxes: people walking, or two kinds of toy among decoys."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints, Pixels
+from hvgui.figure.colour import Colour
+from hvgui.figure.painting import Patch, paint
+from hvgui.panels import puppet
+from hvgui.panels.textures import yard
+
+KINDS = ("frame", "kite")
+WALKER_HEIGHTS, TOY_HEIGHTS = (104.0, 158.0), (160.0, 160.0)
+_STREET, _SHELF = (190, 380), (240, 480)
+# A piece is four bars: around a square, or out from its middle; upright, or turned by 45°. The two
+# ways have the same edges in the same amounts, so they look alike once jitter has blurred them.
+_QUARTERS = 1j ** np.arange(4)[:, None]
+_RING = _QUARTERS * [0.62 - 0.9j, 0.9 - 0.9j, 0.9 + 0.9j, 0.62 + 0.9j]
+_CROSS = _QUARTERS * [-0.16j, 1.1 - 0.16j, 1.1 + 0.16j, 0.16j]
+_PIECES = [bars * turn for bars in (_RING, _CROSS) for turn in (1, 1j**0.5)]  # toys use the rings
+_COLOURS = ((36, 84, 150), (178, 44, 48))
+_RESTS = np.array([-56j, -28, 28, 56j])
+_PAPER, _STRAW, _STRAWS = (240, 236, 226), (205, 196, 172), 60
+_RADIUS, _TOY_WIDTH = 11, 80
+
+
+class Scene(NamedTuple):
+    pixels: Pixels
+    boxes: Floats
+    kinds: Ints
+
+
+def walkers(seed: tuple[int, ...]) -> Scene:
+    random, (rows, columns) = np.random.default_rng(seed), _STREET
+    ground, drawn, boxes = yard(_STREET, random), list[Patch](), []
+    for place in np.sort(random.permutation(4)[:3]) + 0.5:
+        height, stride, breadth = random.uniform(
+            [WALKER_HEIGHTS[0], 2, 0.6], [WALKER_HEIGHTS[1], 17, 1]
+        )
+        centre = place * columns / 4 + random.uniform(-12, 12), rows * 0.75 - 0.28 * height
+        angles = np.array([-0.5, -0.3, 0.5, 0.3, -1, -0.8, 1, 0.6]) * stride + random.normal(
+            0, 3, 8
+        )
+        patches = puppet.patches(
+            puppet.posed(angles, centre, height / 1.03, breadth), height / 1.03, random
+        )
+        corners = np.vstack([each for each, _ in patches]) + 0.5
+        drawn += patches
+        boxes.append([*corners.min(axis=0), *corners.max(axis=0)])
+    return Scene(paint(drawn, (columns, rows), ground, 2), np.array(boxes), np.zeros(3, int))
+
+
+def _patches(polygons: np.ndarray, colour: Colour) -> list[Patch]:
+    """Corners are complex numbers."""
+    return [(np.column_stack([each.real, each.imag]), colour) for each in polygons]
+
+
+def toys(seed: tuple[int, ...], jitter: float) -> Scene:
+    """A toy of each kind, and two decoys: toys with crosses for three of their four rings."""
+    random, (rows, columns) = np.random.default_rng(seed), _SHELF
+    middles = random.uniform(0, [columns, rows], (_STRAWS, 2)) @ [[1], [1j]]
+    turns = np.exp(1j * random.uniform(0, np.pi, (_STRAWS, 1)))
+    drawn = _patches(middles + turns * [-11 - 1j, 11 - 1j, 11 + 1j, -11 + 1j], _STRAW)
+    centres = (random.permutation(4) + 0.5) * columns / 4 + rows / 2 * 1j
+    centres += random.uniform(-1, 1, (4, 2)) @ [8, 20j]
+    for at, centre in enumerate(centres):
+        pieces = np.full(4, at % 2)
+        if at >= len(KINDS):
+            pieces[random.permutation(4)[:3]] += 2
+        places = centre + _RESTS + random.uniform(-1, 1, (4, 2)) @ [2 * jitter, 2j * jitter]
+        for piece, place in zip(pieces, places, strict=True):
+            drawn += _patches(place + _RADIUS * _PIECES[piece], _COLOURS[piece % 2])
+    corners = centres[: len(KINDS), None] + np.array([-0.5, 0.5]) * (
+        _TOY_WIDTH + 1j * TOY_HEIGHTS[0]
+    )
+    return Scene(
+        paint(drawn, (columns, rows), _PAPER, 2), corners.view(float), np.arange(len(KINDS))
+    )

@@ -1,0 +1,95 @@
+"""Learning from scratch by CCCP: first the rigid mixture, as the baseline, and then the parts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hvgui.base.arrays import Floats, Ints
+from hvgui.base.progress import Progress, Work
+from hvgui.data import Folder, Learnt
+from hvgui.data.folders import PHOTOGRAPH_FILES
+from hvgui.inference.parts.learning import Example, Learner
+from hvgui.model import resolved
+from hvgui.panels.examples import for_training
+from hvgui.panels.parts.model import SIZES, arrays_of
+from hvgui.panels.parts.params import Params, is_toys
+from hvgui.panels.parts.pictures import TEST_SCENES, Picture, Source, generated, picture_of
+
+_ROUNDS, _TOY_ROUNDS = 3, 6
+_GENERATED, _MOST_PICTURES = 30, 120
+
+
+def _rounds(learner: Learner, rounds: int) -> Iterator[str | list[float]]:
+    """Yields what it is doing; and after each fit, the objective on the cache so far.
+
+    A round records three values: after imputing, after mining, and after refitting.
+    """
+    yield from ("Placing the parts at rest" for _ in learner.start())
+    yield from ("Fitting" for _ in learner.refit())
+    objectives = [learner.objective()]
+    yield objectives
+    for _ in range(rounds):
+        known = list(learner.negatives)
+        for at in range(len(learner.examples)):
+            search = learner.search(at)
+            learner.impute(at, search)
+            learner.mine(at, search)
+            learner.note_misses(at, search)
+            yield "Imputing and mining"
+        objectives += [learner.objective(known), learner.objective()]
+        yield from ("Refitting" for _ in learner.refit())
+        objectives.append(learner.objective())
+        yield objectives
+
+
+def _sort_keys(picture: Picture) -> Floats | Ints:
+    """What the positives are sorted by, for the eye: the true kind, or else the box's shape."""
+    assert picture.truth is not None
+    boxes = picture.truth.boxes[~picture.truth.difficult]
+    return np.divide(*(boxes[:, 2:] - boxes[:, :2]).T) if picture.kinds is None else picture.kinds
+
+
+def train(params: Params) -> Work[Learnt]:
+    sources: list[Source]
+    if isinstance(folder := params.data, Folder):
+        name, sources = folder.name, [*for_training(folder, PHOTOGRAPH_FILES, _MOST_PICTURES, 0)[0]]
+    else:
+        name, sources = (
+            f"generated {params.scene}",
+            generated(params, range(TEST_SCENES, TEST_SCENES + _GENERATED)),
+        )
+    examples, keys = [], []
+    for picture in map(picture_of, sources):
+        pixels, truth = picture.pixels, picture.truth
+        assert truth is not None
+        for seen, boxes in ((pixels, truth), (pixels[:, ::-1], truth.mirrored(pixels.shape[1]))):
+            yield Progress("Reading the pictures")
+            examples.append(Example(picture.pyramid(seen), boxes))
+            keys += _sort_keys(picture).tolist()
+    rounds, random = _TOY_ROUNDS if is_toys(params) else _ROUNDS, np.random.default_rng(params.seed)
+    rigid, learner = (
+        Learner(
+            examples, params.components, SIZES[model], resolved(params, "c"), random, params.layers
+        )
+        for model in ("rigid", "parts")
+    )
+    yield from (Progress("Learning the rigid mixture, to compare") for _ in _rounds(rigid, rounds))
+
+    order, assigned = np.argsort(keys, kind="stable"), list[Ints]()
+    fixed = arrays_of(rigid.detector(), "rigid") | {"updates": np.array([rounds + 1])}
+    fixed |= {"kinds": np.sort(keys) if is_toys(params) else np.empty(0)}
+    for report in _rounds(learner, rounds):
+        if isinstance(report, str):
+            yield Progress(report, len(assigned) / (rounds + 1))
+            continue
+        assigned.append(learner.assigned[order])
+        record = {
+            "objective": np.array(report),
+            "train": np.array(report[::3]),
+            "assigned": np.array(assigned),
+        }
+        learnt = Learnt(name, fixed | arrays_of(learner.detector(), "parts") | record)
+        yield Progress(
+            f"Round {len(assigned) - 1} of {rounds}", len(assigned) / (rounds + 1), learnt
+        )
+    return learnt
