@@ -24,10 +24,10 @@ def wait_until(condition, seconds=30):
         run_events(3)
 
 
-def settle(pane):
+def settle(pane, seconds=30):
     """Wait for the finished picture of the present parameters, at the present size."""
     run_events(1)
-    wait_until(lambda: pane.session.settled and pane.view.page is not None)
+    wait_until(lambda: pane.session.settled and pane.view.page is not None, seconds)
     run_events(1)
     return pane
 

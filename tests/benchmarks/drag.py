@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks.drag [PANEL ...]
+"""python -m tests.benchmarks.drag [--every | --busy] [PANEL ...]
 
 Drags each panel's main control from end to end in the real window at 1920x1080, and times each
 move from the mouse event to the finished paint.
@@ -6,18 +6,21 @@ move from the mouse event to the finished paint.
 
 import json
 import statistics
-import sys
+import tempfile
 import time
+from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
-from PySide6.QtCore import QEventLoop, QPointF, QTimer
-
 from hvgui.base.cache import clear_cache
+from hvgui.export import Order
+from hvgui.gui.controls.values import NumberControl
 from hvgui.lecture import Scene
-from hvgui.model import resolved
 from tests import driving
-from tests.benchmarks.notebook import notebook_frame
+from tests.benchmarks.baselines import InPlace, notebook_frame
+from tests.benchmarks.moves import handle_track, slider_track, time_drag
 
 MAIN_CONTROLS = {
     "phase-space": "sigma",
@@ -39,101 +42,119 @@ MAIN_CONTROLS = {
     "latent-svm": "step",
 }
 HANDLES = {"manhattan": "compass"}  # dragged in the figure, not by their slider
-MOVES, BASELINE_FRAMES = 120, 12
+MOVES, BRIEF_MOVES, BASELINE_FRAMES = 120, 16, 12
 
 
-def time_move(pane, widget, place):
-    """Milliseconds until the picture of the new value is painted and flushed."""
-    loop, session = QEventLoop(), pane.session
-
-    def stop_if_current():
-        if (
-            pane.view.page is session.shown.page
-            and session.shown.outcome.scene.params is session.params
-        ):
-            loop.quit()  # takes effect once Qt has finished this paint and flushed it
-
-    pane.view.painted.connect(stop_if_current)
-    patience = QTimer(singleShot=True, interval=5000)
-    patience.timeout.connect(lambda: loop.exit(1))
-    patience.start()
-    start = time.perf_counter()
-    driving.move(widget, place)
-    assert loop.exec() == 0, "the move was never painted"
-    elapsed = 1000 * (time.perf_counter() - start)
-    pane.view.painted.disconnect(stop_if_current)
-    return elapsed
+def percentiles(times):
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1] if len(times) > 1 else times[0]
+    return {"p50_ms": round(statistics.median(times), 1), "p95_ms": round(slow, 1)}
 
 
-def track(pane, name, handle):
-    """The widget to drag, where to press it, and places from end to end that give new values."""
-    fractions = [step / MOVES for step in range(MOVES + 1)]
-    if handle:
-        grip = next(grip for grip in pane.view.page.grips if grip.key == handle)
-        box, start = grip.frame.box, QPointF(*grip.points[0])
-        places = [QPointF(box.left + part * box.width, start.y()) for part in fractions]
-        return pane.view.viewport(), start, [at for at in places if abs(at.x() - start.x()) > 2]
-    if name == "step":
-        slider, last = pane.transport.scrubber, pane.session.shown.outcome.timeline.last
-        by_step = {round(part**2 * last, 2): part for part in fractions[:-1]}
-        return slider, slider.place_of(1), [slider.place_of(part) for part in by_step.values()]
-    control, opening = pane.sidebar.form.controls[name], resolved(pane.session.params, name)
-    slider, by_value = control.slider, {control.kind.at(part): part for part in fractions}
-    by_value.pop(opening, None)
-    start = slider.place_of(control.kind.fraction(opening))
-    return slider, start, [slider.place_of(part) for part in by_value.values()]
-
-
-def time_drag(pane, widget, start, places):
-    """The time of each move, and the scene that it led to."""
-    times, scenes = [], []
-    driving.press(widget, start)
-    for place in places:
-        times.append(time_move(pane, widget, place))
-        scenes.append(Scene(pane.session.panel, pane.session.params))
-        driving.run_events(4)
-    driving.release(widget, places[-1])
-    assert len({scene.params for scene in scenes}) == len(scenes), "a value was repeated"
-    return times, scenes
-
-
-def time_baseline(opening, scenes, page):
-    clear_cache()  # forget the drag, then warm up on the opening state as the window did
-    notebook_frame(opening, page)
-    times = []
-    for scene in scenes[:: len(scenes) // BASELINE_FRAMES]:
-        start = time.perf_counter()
-        notebook_frame(scene, page)
-        times.append(1000 * (time.perf_counter() - start))
-    return times
-
-
-def measure(window, panel_id):
+def opened(window, panel_id):
     pane = driving.show_panel(window, panel_id)
+    pane.sidebar.reset.click()
     driving.run_events(400)
-    driving.wait_until(lambda: not window.compute.busy())  # the notes
+    driving.wait_until(lambda: window.notes.toPlainText().startswith(pane.session.panel.title))
+    return driving.settle(pane)
+
+
+def drag_main_control(pane):
+    panel_id = pane.session.panel.id
+    if panel_id in HANDLES:
+        grip = next(grip for grip in pane.view.page.grips if grip.key == HANDLES[panel_id])
+        return time_drag(pane, handle_track(pane, grip, MOVES))
+    return time_drag(pane, slider_track(pane, MAIN_CONTROLS[panel_id], MOVES))
+
+
+def time_baseline(show, opening, scenes):
+    clear_cache()  # forget the drag, then warm up on the opening state as the window did
+    show(opening)
+    times = []
+    for scene in scenes[:: max(len(scenes) // BASELINE_FRAMES, 1)]:
+        start = time.perf_counter()
+        show(scene)
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def against_baselines(window, panel_id):
+    pane = opened(window, panel_id)
     opening, page = Scene(pane.session.panel, pane.session.params), pane.view.page
-    times, scenes = time_drag(pane, *track(pane, MAIN_CONTROLS[panel_id], HANDLES.get(panel_id)))
-    driving.settle(pane)
-    baseline = statistics.median(time_baseline(opening, scenes, page))
-    return {
-        "panel": panel_id,
-        "p50_ms": round(statistics.median(times), 1),
-        "p95_ms": round(statistics.quantiles(times, n=20)[-1], 1),
-        "speedup": round(baseline / statistics.median(times), 1),
-        "baseline_ms": round(baseline, 1),
+    times, canvas = drag_main_control(pane), InPlace(opening, page)
+    notebook, in_place = (
+        time_baseline(show, opening, list(times))
+        for show in (partial(notebook_frame, page=page), canvas.show)
+    )
+    canvas.close()
+    median = statistics.median(times.values())
+    return percentiles(list(times.values())) | {
+        "speedup": round(notebook / median, 1),
+        "baseline_ms": round(notebook, 1),
+        "in_place_speedup": round(in_place / median, 1),
+        "in_place_ms": round(in_place, 1),
     }
 
 
-def main(panel_ids):
-    unknown = set(panel_ids) - set(MAIN_CONTROLS)
-    if unknown:
-        sys.exit(f"Unknown panel {min(unknown)!r}. Choose from: {', '.join(MAIN_CONTROLS)}.")
-    window = open_window()
-    for panel_id in panel_ids or MAIN_CONTROLS:
-        print(json.dumps(measure(window, panel_id)), flush=True)
+def every_control(window, panel_id):
+    """Each slider and handle, in the first preset that shows it."""
+    pane, results = opened(window, panel_id), {}
+    form = pane.sidebar.form
+    form.more.click()
+    for preset in pane.session.panel.presets:
+        driving.show_panel(window, panel_id, preset.name)
+        tracks = {
+            name: partial(slider_track, pane, name)
+            for name, control in form.controls.items()
+            if isinstance(control, NumberControl) and control.slider.isVisible()
+        }
+        tracks |= {"step": partial(slider_track, pane, "step")} if pane.transport else {}
+        for grip in pane.view.page.grips:
+            tracks[f"{grip.plot}/{grip.key}"] = partial(handle_track, pane, grip)
+        for name in [name for name in tracks if name not in results]:
+            if times := time_drag(pane, tracks[name](BRIEF_MOVES)):
+                results[name] = percentiles(list(times.values()))
+            driving.show_panel(window, panel_id, preset.name)
+    form.more.click()
+    medians = {name: each["p50_ms"] for name, each in results.items()}
+    ranked = sorted(medians, key=medians.get, reverse=True)
+    return {
+        "worst": ranked[0],
+        **results[ranked[0]],
+        "medians_ms": {name: medians[name] for name in ranked},
+    }
+
+
+def while_busy(window, panel_id):
+    """While another panel trains, and an animation exports."""
+    learner = driving.show_panel(window, "labeling" if panel_id == "parsing" else "parsing")
+    pane, scene = opened(window, panel_id), Scene.of("gbr")
+    with tempfile.TemporaryDirectory() as folder:
+        sweep = scene.whole_sweep("lam", "log_evidence_ratio")
+        learner.trainer.train.click()
+        learner.transfers.export(partial(Order, (scene,), Path(folder, "a.gif"), sweep=sweep))
+        driving.run_events(1000)
+        times = drag_main_control(pane)
+        throughout = learner.trainer.running and not Path(folder, "a.gif").exists()
+        learner.trainer.cancel.click()
+        learner.transfers.cancel()
+    return percentiles(list(times.values())) | {"busy_throughout": throughout}
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("panels", nargs="*", metavar="PANEL")
+    for flag, measure in (("--every", every_control), ("--busy", while_busy)):
+        parser.add_argument(
+            flag, action="store_const", const=measure, dest="measure", help=measure.__doc__
+        )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.panels) - set(MAIN_CONTROLS):
+        parser.error(f"Unknown panel {min(unknown)!r}. Choose from: {', '.join(MAIN_CONTROLS)}.")
+    window, measure = open_window(), arguments.measure or against_baselines
+    for panel_id in arguments.panels or MAIN_CONTROLS:
+        print(json.dumps({"panel": panel_id} | measure(window, panel_id)), flush=True)
     window.close()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

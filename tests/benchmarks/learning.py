@@ -22,13 +22,14 @@ def main():
     parser.add_argument("panel")
     parser.add_argument("folder", nargs="?")
     parser.add_argument("--preset")
-    parser.add_argument("--seed", default=0)
+    parser.add_argument("--seed")
     parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
+    seed = {"seed": arguments.seed} if arguments.seed else {}
     start = time.perf_counter()
     scene = finish(
         Scene.of(arguments.panel)
-        .adjusted(arguments.preset, arguments.folder, {"train": True, "seed": arguments.seed})
+        .adjusted(arguments.preset, arguments.folder, {"train": True} | seed)
         .trained()
     )
     seconds = round(time.perf_counter() - start, 1)

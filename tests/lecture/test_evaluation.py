@@ -77,9 +77,10 @@ def test_a_sweep_fills_in_and_plots_the_true_readout():
 
 
 @every_panel
-def test_every_readout_can_be_swept(panel):
+def test_readouts_can_be_swept(panel):
     scene = Scene.of(panel.id)
     name = next(name for name in sweepable(panel) if panel.parameters[name].when(scene.params))
-    for readout in outcome(scene).readouts:
+    readouts = list(outcome(scene).readouts)
+    for readout in readouts[:: 3 if panel.training else 1]:  # those are slow, and much alike
         swept = outcome(replace(scene, sweep=scene.whole_sweep(name, readout)))
         assert "sweep" in compose(swept.figure, Canvas(600, 400, 10), draft=True).frames

@@ -153,7 +153,8 @@ def test_a_person_who_fills_half_a_photograph_is_parsed(size):
     wide = np.pad(figure.pixels, [(0, 300), (0, 500), (0, 0)], "median")
     panel = find_panel("parsing")
     result = finish(panel.solve(panel.with_data(panel.params(), scaled(wide, size))))
-    assert body.correct(result.seen.pose(result.parse) / size, figure.truth).mean() > 0.7
+    shown = len(result.pixels) / len(wide)
+    assert body.correct(result.seen.pose(result.parse) / shown, figure.truth).mean() > 0.7
 
 
 def test_a_pin_and_a_switch_are_obeyed_and_cost_score():

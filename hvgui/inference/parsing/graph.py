@@ -74,7 +74,7 @@ class Graph:
         z = (places - places[self.leaf[self.parent[parts]]] - self.mean[parts]) / self.spread[parts]
         springs[:] = 0
         springs[parts], biases[parts] = _SPRING * np.stack([z**2, z], axis=-1), 1
-        biases[0] = 0  # the root is no one's branch
+        springs[0] = biases[0] = 0  # the root is no one's branch
         return Weights(templates, springs, biases).flat()
 
     def moves(self, weights: Weights) -> list[tuple[Moves, Moves]]:

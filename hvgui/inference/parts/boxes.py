@@ -8,6 +8,7 @@ import numpy as np
 from hvgui.base.arrays import Floats, Ints, Mask
 
 APART = 0.3  # boxes that overlap less than this are of different things
+_INSIDE = 0.7
 
 
 class Truth(NamedTuple):
@@ -22,26 +23,32 @@ class Truth(NamedTuple):
         )
 
 
+def _area(boxes: Floats) -> Floats:
+    sides = np.maximum(boxes[..., 2:] - boxes[..., :2], 0)
+    return sides[..., 0] * sides[..., 1]
+
+
+def _shared(first: Floats, second: Floats) -> Floats:
+    corners = (
+        np.maximum(first[..., :2], second[..., :2]),
+        np.minimum(first[..., 2:], second[..., 2:]),
+    )
+    return _area(np.concatenate(corners, axis=-1))
+
+
 def overlaps(first: Floats, second: Floats) -> Floats:
     """Intersection over union. All but the last axes are broadcast."""
-
-    def area(low: Floats, high: Floats) -> Floats:
-        sides = np.maximum(high - low, 0)
-        return sides[..., 0] * sides[..., 1]
-
-    (low, high), (other_low, other_high) = (
-        (each[..., :2], each[..., 2:]) for each in (first, second)
-    )
-    shared = area(np.maximum(low, other_low), np.minimum(high, other_high))
-    return shared / (area(low, high) + area(other_low, other_high) - shared)
+    shared = _shared(first, second)
+    return shared / (_area(first) + _area(second) - shared)
 
 
 def distinct(boxes: Floats, scores: Floats, most: int) -> list[int]:
-    """Best first, leaving out any box that overlaps a better one."""
-    waiting, kept = np.argsort(-scores, kind="stable"), list[int]()
+    """Best first, leaving out any box that overlaps a better one, or is mostly inside it."""
+    waiting, kept, areas = np.argsort(-scores, kind="stable"), list[int](), _area(boxes)
     while len(waiting) and len(kept) < most:
         kept.append(int(waiting[0]))
-        waiting = waiting[overlaps(boxes[waiting], boxes[waiting[0]]) <= APART]
+        shared, own = _shared(boxes[waiting], boxes[waiting[0]]), areas[waiting]
+        waiting = waiting[(shared <= APART * (own + own[0] - shared)) & (shared <= _INSIDE * own)]
     return kept
 
 

@@ -27,6 +27,8 @@ PANEL = Panel(
         Preset("occluder", "A hidden knee", {"occluder": 0.2}),
         Preset("leaf", "A wrist alone is hard to find", {"view": "leaf"}),
         Preset("learning", "What was learnt", {"view": "learning"}),
-        Preset("pruning", "Failure: pruning too hard", {"keep": 3, "occluder": 0.3, "occluder_y": 0.76}),
+        Preset(
+            "pruning", "Failure: pruning too hard", {"keep": 3, "occluder": 0.3, "occluder_y": 0.76}
+        ),
     ),
 )

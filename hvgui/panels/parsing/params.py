@@ -90,7 +90,7 @@ class Params:
     leg_b: int = _switch("leg b")
     zoom: float = declare.number(
         1,
-        (0.4, 2),
+        (0.3, 3),
         "Scale",
         "Enlarges the picture. At 1, a photograph's own scale is found by search.",
         "log",

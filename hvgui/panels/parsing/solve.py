@@ -24,6 +24,7 @@ from hvgui.panels.parsing.pictures import Source, picture_of, source_of
 RIVALS = 2
 WRISTS = {"a": body.LIMBS["arm_a"][2], "b": body.LIMBS["arm_b"][2]}
 _SHARES = 0.95 / 2 ** (np.arange(9) / 5)  # of a photograph's height, that a person may fill
+_HANDICAP = 0.22  # for each of those steps: a larger map has more chances of a high score
 
 parser_of = cached(Parser.of)
 
@@ -71,7 +72,10 @@ def _searched_scale(source: Source, learnt: Learnt) -> Work[float]:
     for at, scale in enumerate((body.SIZE / len(pixels) / _SHARES).tolist()):
         yield Progress("Finding the scale", at / len(_SHARES))
         own = parser.graph.own(parser.weights, Seen.of(pixels, scale).cells)
-        best = max(best, (float(parser.graph.best(parser.weights, own)[1][0].max()), scale))
+        best = max(
+            best,
+            (float(parser.graph.best(parser.weights, own)[1][0].max()) - _HANDICAP * at, scale),
+        )
     return best[1]
 
 

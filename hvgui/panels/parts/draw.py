@@ -37,7 +37,9 @@ def _boxes_view(params: Params, result: Result) -> Figure:
             + " The curve is without the occluder." * bool(params.occluder)
         )
     side = (
-        _templates(params, result)[0] if result.truth is None else boxes.curve_plot(params, result)
+        learning.template_plot(result.learnt, result.found.components[0])
+        if result.truth is None
+        else boxes.curve_plot(params, result)
     )
     plots = [
         boxes.found_plot(params, result),

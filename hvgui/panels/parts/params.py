@@ -55,7 +55,7 @@ class Params:
         main=True,
     )
     threshold: float = declare.number(
-        -0.2,
+        0.1,
         (-10, 10),
         "Threshold",
         "The score that a box needs. Or drag it along the curve.",

@@ -1,6 +1,8 @@
 """Learning from scratch by CCCP: first the rigid mixture, as the baseline, and then the parts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from hvgui.base.arrays import Floats, Ints
 from hvgui.base.progress import Progress, Work
 from hvgui.data import Folder, Learnt
 from hvgui.data.folders import PHOTOGRAPH_FILES
+from hvgui.inference.parts.boxes import Truth
 from hvgui.inference.parts.learning import Example, Learner
 from hvgui.model import resolved
 from hvgui.panels.examples import for_training
@@ -16,6 +19,7 @@ from hvgui.panels.parts.params import Params, is_toys
 from hvgui.panels.parts.pictures import TEST_SCENES, Picture, Source, generated, picture_of
 
 _ROUNDS, _TOY_ROUNDS = 3, 6
+_ENLARGEMENTS = (1.3, 1.7, 2.2, 2.8)
 _GENERATED, _MOST_PICTURES = 30, 120
 
 
@@ -49,6 +53,14 @@ def _sort_keys(picture: Picture) -> Floats | Ints:
     return np.divide(*(boxes[:, 2:] - boxes[:, :2]).T) if picture.kinds is None else picture.kinds
 
 
+def _close_up(picture: Picture, times: float) -> Example:
+    """Negatives alone. Without them, a search for smaller people would take a leg for one."""
+    assert picture.truth is not None
+    height, boxes = picture.heights[0] / times, picture.truth.boxes
+    pyramid = replace(picture, heights=(height, height)).pyramid(picture.pixels)
+    return Example(pyramid, Truth(boxes, np.ones(len(boxes), bool)))
+
+
 def train(params: Params) -> Work[Learnt]:
     sources: list[Source]
     if isinstance(folder := params.data, Folder):
@@ -66,6 +78,10 @@ def train(params: Params) -> Work[Learnt]:
             yield Progress("Reading the pictures")
             examples.append(Example(picture.pyramid(seen), boxes))
             keys += _sort_keys(picture).tolist()
+    if not is_toys(params):
+        for source, times in zip(sources, cycle(_ENLARGEMENTS)):
+            yield Progress("Reading the pictures")
+            examples.append(_close_up(picture_of(source), times))
     rounds, random = _TOY_ROUNDS if is_toys(params) else _ROUNDS, np.random.default_rng(params.seed)
     rigid, learner = (
         Learner(

@@ -1,0 +1,257 @@
+"""A seeded user who does anything at any time in the real window, and mostly does not wait."""
+
+import logging
+import random
+import sys
+from collections import Counter, deque
+from contextlib import contextmanager
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
+
+from hvgui.base.progress import finish
+from hvgui.export import Order
+from hvgui.gui.controls.widgets import Menu, Slider
+from hvgui.gui.lecture.document import SHIPPED
+from hvgui.gui.view.page_view import to_pixmap
+from hvgui.lecture import evaluate
+from hvgui.lecture.files import open_lecture
+from hvgui.panels import PANELS
+from tests import driving
+from tests.cases import same_picture
+
+_TYPED = ("0", "1", "2", "0,5", "0.25", "-3", "1e-4", "1e99", "", "many", "1; 2; 3")
+_PRESENTER_KEYS = (
+    Qt.Key.Key_PageDown,
+    Qt.Key.Key_PageDown,
+    Qt.Key.Key_PageUp,
+    Qt.Key.Key_B,
+    Qt.Key.Key_R,
+)
+_LONGEST_JOB_S = 120
+# How often each is done, against the others.
+_HABITS = {
+    "drag_slider": 18, "drag_handle": 16, "click_plot": 5, "type": 8, "choose": 8, "press": 5,
+    "turn_to_panel": 7, "preset": 8, "undo": 5, "redo": 2, "play": 2, "pin_or_hide": 2,
+    "float_panel": 1.5, "split": 1, "close_panel": 1.5, "reset_layout": 1, "resize": 0.5,
+    "edit_lecture": 3, "open_lecture": 0.4, "drop_file": 1, "present": 0.6, "train": 1,
+    "export": 0.4, "restyle": 0.1, "check": 2,
+}  # fmt: skip
+
+
+class _Faults(logging.Handler):
+    def __init__(self):
+        super().__init__(logging.ERROR)
+        self.found = []
+
+    def emit(self, record):
+        self.found.append(record.exc_info[1])
+
+
+@contextmanager
+def _faults():
+    """Exceptions in Qt's slots, and in jobs. Neither would reach the caller."""
+    handler, hook = _Faults(), sys.excepthook
+    logging.getLogger("hvgui").addHandler(handler)
+    sys.excepthook = lambda _kind, error, _trace: handler.found.append(error)
+    try:
+        yield handler.found
+    finally:
+        sys.excepthook = hook
+        logging.getLogger("hvgui").removeHandler(handler)
+
+
+class RandomUser:
+    def __init__(self, window, folder, seed):
+        self.window, self.stage, self.folder = window, window.stage, folder
+        self.random, self.done, self._latest = random.Random(seed), Counter(), deque(maxlen=12)
+        rows = (
+            f"{self.random.gauss(at % 2 * 4, 1):.3f},{at % 7},{'ab'[at % 2]}" for at in range(60)
+        )
+        (folder / "table.csv").write_text("x,y,kind\n" + "\n".join(rows))
+        (folder / "broken.png").write_text("not a picture")
+        window.grab().scaledToWidth(240).save(str(folder / "picture.png"))
+
+    def act(self, count):
+        with _faults() as faults:
+            for name in self.random.choices(list(_HABITS), list(_HABITS.values()), k=count):
+                self.done[name] += 1
+                self._latest.append(f"{name} in {self.stage.current}")
+                try:
+                    getattr(self, name)()
+                    driving.run_events(self.random.choice((0, 0, 5, 30)))
+                    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+                    if faults:
+                        raise faults[0]
+                except Exception as error:
+                    error.add_note(f"Action {self.done.total()}, after {list(self._latest)}")
+                    error.add_note(str(self.pane.session.params))
+                    raise
+
+    @property
+    def pane(self):
+        return self.stage.pane()
+
+    def check(self):
+        """Once all is still, the picture is that of the scene, down to the pixels."""
+        self.stage.bring_up(self.stage.current)
+        pane = self.pane
+        pane.set_on_show(False)  # which stops any playback
+        pane.set_on_show(True)
+        if pane.trainer and pane.trainer.running:
+            pane.trainer.train.click()
+            driving.wait_until(
+                lambda: not self.window.compute.busy((pane.session.panel.id, "train")),
+                _LONGEST_JOB_S,
+            )
+        driving.settle(pane, _LONGEST_JOB_S)
+        scene, page = pane.session.scene, pane.view.page
+        assert scene == pane.session.shown.outcome.scene, "a stale scene"
+        assert same_picture(page.figure, finish(evaluate(scene)).figure), "a stale figure"
+        assert (page.canvas.width, page.canvas.height) == pane.view.size().toTuple(), "a stale size"
+        QApplication.sendEvent(pane.view, QEvent(QEvent.Type.Leave))
+        pane.view.clearFocus()
+        assert pane.view.viewport().grab().toImage() == to_pixmap(page).toImage(), "stale pixels"
+
+    def _one(self, kind, within=None):
+        usable = [
+            each
+            for each in (within or self.pane).findChildren(kind)
+            if each.isVisible() and each.isEnabled()
+        ]
+        return self.random.choice(usable) if usable else None
+
+    def _drag(self, widget, start, places):
+        driving.press(widget, start)
+        for place in places:
+            driving.move(widget, place)
+            driving.run_events(self.random.choice((0, 8)))
+        if self.random.random() < 0.05:
+            self.random.choice((self.undo, self.preset, self.close_panel))()
+        driving.release(widget, places[-1])
+
+    def _place(self):
+        return QPointF(*(self.random.uniform(0, side) for side in self.pane.view.size().toTuple()))
+
+    def drag_slider(self):
+        if slider := self._one(Slider):
+            start, *places = (slider.place_of(self.random.uniform(-0.05, 1.05)) for _ in range(4))
+            self._drag(slider, start, places)
+
+    def drag_handle(self):
+        view = self.pane.view
+        if grips := [grip for grip in (view.page.grips if view.page else ()) if len(grip.points)]:
+            start = QPointF(*self.random.choice(self.random.choice(grips).points))
+            self._drag(
+                view.viewport(),
+                start,
+                [start + (self._place() - start) * part for part in (0.1, 0.3, 0.6)],
+            )
+
+    def click_plot(self):
+        button = self.random.choice((driving.LEFT, driving.LEFT, Qt.MouseButton.RightButton))
+        driving.click(self.pane.view.viewport(), self._place(), button)
+
+    def type(self):
+        if field := self._one(QLineEdit):
+            field.selectAll()
+            QTest.keyClick(field, Qt.Key.Key_Delete)
+            QTest.keyClicks(field, self.random.choice(_TYPED))
+            if self.random.random() < 0.9:
+                QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self):
+        if menu := self._one(Menu):
+            QTest.keyClick(
+                menu, self.random.choice((Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_End))
+            )
+
+    def press(self):
+        """Any button that opens no dialog."""
+        button = self._one(QAbstractButton, self.pane.sidebar.form)
+        if button and not button.text().endswith("…"):
+            button.click()
+
+    def turn_to_panel(self):
+        self.stage.bring_up(self.random.choice(PANELS).id)
+
+    def preset(self):
+        self.pane.session.load_preset(self.random.choice(self.pane.session.panel.presets).name)
+
+    def undo(self):
+        self.window.workspace.undo()
+
+    def redo(self):
+        self.window.workspace.redo()
+
+    def play(self):
+        if bar := self.pane.transport:
+            self.random.choice((bar.toggle, partial(bar.step, 1), partial(bar.step, -1)))()
+
+    def pin_or_hide(self):
+        self.random.choice((self.pane.session.toggle_pin, self.pane.session.toggle_reveal))()
+
+    def float_panel(self):
+        self.stage.toggle_floating()
+
+    def split(self):
+        dock = self.stage.docks[self.stage.current]
+        dock.setFloating(False)
+        self.stage.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, dock)
+
+    def close_panel(self):
+        self.stage.docks[self.stage.current].close()
+
+    def reset_layout(self):
+        self.window.reset_layout()
+
+    def resize(self):
+        self.window.resize(self.random.randint(800, 1920), self.random.randint(600, 1080))
+
+    def edit_lecture(self):
+        work = self.window.workspace
+        walks = [partial(work.walk, steps) for steps in (1, 1, 1, -1)]
+        self.random.choice(
+            (work.add, work.update, work.duplicate, work.delete, work.delete, *walks)
+        )()
+
+    def open_lecture(self):
+        """After saving, so that nothing is asked."""
+        self.window.document.save_to(self.folder / "mine.hvgui")
+        path = self.random.choice([self.folder / "mine.hvgui", *SHIPPED.values()])
+        self.window.document.take(open_lecture(path), path)
+
+    def drop_file(self):
+        driving.drop(
+            self.window,
+            self.folder / self.random.choice(("table.csv", "picture.png", "broken.png")),
+        )
+
+    def present(self):
+        self.window.present()
+        for key in self.random.choices(_PRESENTER_KEYS, k=4):
+            QTest.keyClick(self.window.presenter, key)
+            driving.run_events(self.random.choice((0, 60)))
+        self.window.presenter.close()
+
+    def train(self):
+        if not self.pane.trainer:
+            self.stage.bring_up(
+                self.random.choice([panel.id for panel in PANELS if panel.training])
+            )
+        bar = self.pane.trainer
+        self.random.choice((bar.train, bar.train, bar.step, bar.cancel)).click()
+
+    def export(self):
+        path = self.folder / f"figure.{self.random.choice(('png', 'pdf', 'svg', 'csv', 'gif'))}"
+        self.pane.transfers.cancel()
+        self.pane.transfers.export(partial(Order, (self.pane.session.scene,), path))
+
+    def restyle(self):
+        appearance = self.window.appearance
+        if self.random.random() < 0.5:
+            appearance.set_theme(self.random.choice(("light", "dark")))
+        else:
+            appearance.step_text_scale(self.random.choice((-1, 1)))
