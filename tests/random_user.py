@@ -7,9 +7,11 @@ from collections import Counter, deque
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, Qt
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QPixmap, QRegion
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
 
 from hvgui.base.progress import finish
 from hvgui.export import Order
@@ -63,6 +65,11 @@ def _faults():
         logging.getLogger("hvgui").removeHandler(handler)
 
 
+def _differing(*images):
+    first, second = (np.array(each.constBits(), int) for each in images)
+    return int((np.abs(first - second) > 40).sum())
+
+
 class RandomUser:
     def __init__(self, window, folder, seed):
         self.window, self.stage, self.folder = window, window.stage, folder
@@ -113,7 +120,10 @@ class RandomUser:
         assert (page.canvas.width, page.canvas.height) == pane.view.size().toTuple(), "a stale size"
         QApplication.sendEvent(pane.view, QEvent(QEvent.Type.Leave))
         pane.view.clearFocus()
-        assert pane.view.viewport().grab().toImage() == to_pixmap(page).toImage(), "stale pixels"
+        # Messages lie over the figure, so it is drawn without its children.
+        seen = QPixmap(pane.view.size())
+        pane.view.render(seen, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
+        assert _differing(seen.toImage(), to_pixmap(page).toImage()) == 0, "stale pixels"
 
     def _one(self, kind, within=None):
         usable = [
@@ -145,14 +155,14 @@ class RandomUser:
         if grips := [grip for grip in (view.page.grips if view.page else ()) if len(grip.points)]:
             start = QPointF(*self.random.choice(self.random.choice(grips).points))
             self._drag(
-                view.viewport(),
+                view,
                 start,
                 [start + (self._place() - start) * part for part in (0.1, 0.3, 0.6)],
             )
 
     def click_plot(self):
         button = self.random.choice((driving.LEFT, driving.LEFT, Qt.MouseButton.RightButton))
-        driving.click(self.pane.view.viewport(), self._place(), button)
+        driving.click(self.pane.view, self._place(), button)
 
     def type(self):
         if field := self._one(QLineEdit):

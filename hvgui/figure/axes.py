@@ -38,12 +38,12 @@ def _x_numbers(frame: Frame, canvas: Canvas) -> list[tuple[float, Block]]:
     numbers: list[tuple[float, Block]] = []
     for most in range(min(int(frame.box.width / canvas.em / _LEAST_SPACING["x"]), 9) + 1, 0, -1):
         chosen = ticks(frame.x, most)
-        gaps = np.diff(frame.page_x([value for value, _ in chosen]))
+        gaps = np.diff(frame.to_page([value for value, _ in chosen], frame.y.low)[:, 0])
         room = 0.95 * gaps.min(initial=frame.box.width) if frame.x.ticks else 1e9
         numbers = [(value, _number(text, canvas, room)) for value, text in chosen]
         needed = [(a.width + b.width) / 2 + 0.6 * canvas.em for (_, a), (_, b) in pairwise(numbers)]
         if needed:  # the last is pushed in if it would leave the cell
-            reach = float(frame.page_x(chosen[-1][0])) + numbers[-1][1].width / 2
+            reach = frame.to_page(chosen[-1][0], frame.y.low)[0, 0] + numbers[-1][1].width / 2
             needed[-1] += max(reach - frame.cell.right - 0.3 * canvas.em, 0)
         if frame.x.ticks or (gaps >= needed).all():
             break

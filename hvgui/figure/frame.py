@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,13 +34,9 @@ class Canvas:
         return min(math.sqrt(width * height) / 49, width / 40, height / 30)
 
 
-def _fraction(axis: Axis, values: ArrayLike) -> Floats:
-    """How far along the axis. Zero on a log axis is far below it, not missing."""
-    position: Floats = np.asarray(values, float)
-    low, high = axis.low, axis.high
-    if axis.log:
-        position, low, high = np.log(np.maximum(position, 1e-300)), math.log(low), math.log(high)
-    return np.minimum(np.maximum((position - low) / (high - low), -_FAR), _FAR)
+def _spaced(axis: Axis, values: ArrayLike) -> Any:
+    """What is evenly spaced along the axis. Zero on a log axis is far below it, not missing."""
+    return np.log(np.maximum(values, 1e-300)) if axis.log else values
 
 
 def _value(axis: Axis, fraction: float) -> float:
@@ -56,18 +54,25 @@ class Frame:
     x: Axis
     y: Axis
 
-    def page_x(self, x: ArrayLike) -> Floats:
-        return self.box.left + self.box.width * _fraction(self.x, x)
-
-    def page_y(self, y: ArrayLike) -> Floats:
-        return self.box.bottom - self.box.height * _fraction(self.y, y)
-
     def to_page(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Page positions (n, 2). Either coordinate may be one number for all points."""
-        across, down = self.page_x(x), self.page_y(y)
-        points = np.empty((np.broadcast(across, down).size, 2))
-        points[:, 0], points[:, 1] = across, down
-        return points
+        points, (scale, shift, low, high) = np.empty((2, np.broadcast(x, y).size)), self._affine
+        points[0], points[1] = _spaced(self.x, x), _spaced(self.y, y)
+        value: Floats = np.minimum(np.maximum(points * scale + shift, low), high).T
+        return value
+
+    @cached_property
+    def _affine(self) -> Floats:
+        """For x and y: a scale and a shift, and the least and greatest place allowed."""
+        (left, right), (bottom, top) = (
+            _spaced(axis, [axis.low, axis.high]) for axis in (self.x, self.y)
+        )
+        box, size = self.box, np.array([self.box.width, self.box.height])
+        scale = size / [right - left, bottom - top]
+        corner = np.array([box.left, box.bottom])
+        return np.array(
+            [scale, corner - scale * [left, bottom], corner - _FAR * size, corner + _FAR * size]
+        )[..., None]
 
     def to_data(self, x: float, y: float) -> tuple[float, float]:
         """The data position nearest to a page position, within the axes."""

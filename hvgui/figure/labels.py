@@ -41,7 +41,7 @@ def _slide(mark: Text, block: Block) -> float:
 
 
 def _place(mark: Text, block: Block, frame: Frame, em: float, taken: list[Box]) -> Words:
-    x, y = float(frame.page_x(mark.x)), float(frame.page_y(mark.y))
+    x, y = frame.to_page(mark.x, mark.y)[0].tolist()
     bounds, tried = frame.box.grown(-0.15 * em), []
     for across, down, lines in _candidates(mark.side):
         offset_x, offset_y = (

@@ -1,7 +1,7 @@
 """What a panel can draw. Positions are in data units, and sizes in ems of the page's text."""
 
 import math
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
@@ -26,7 +26,7 @@ class Mark:
 
     def same_as(self, other: "Mark") -> bool:
         return type(self) is type(other) and all(
-            _equal(getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
+            map(_equal, vars(self).values(), vars(other).values())
         )
 
 

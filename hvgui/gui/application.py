@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +17,11 @@ from hvgui.lecture import Scene
 _COLLECT_EVERY_MS = 1000
 
 
+def _collect() -> None:
+    """A full collection takes longer than a frame, so during a drag only the young are searched."""
+    gc.collect(2 if QApplication.mouseButtons() == Qt.MouseButton.NoButton else 0)
+
+
 def prepare(application: QApplication) -> None:
     application.setApplicationName("hvgui")
     application.setWindowIcon(QIcon(str(resource("icons", "hvgui.svg"))))
@@ -26,7 +31,7 @@ def prepare(application: QApplication) -> None:
     gc.disable()
     gc.freeze()  # what is loaded by now lives for good, and need not be searched
     collector = QTimer(application)
-    collector.timeout.connect(gc.collect)
+    collector.timeout.connect(_collect)
     collector.start(_COLLECT_EVERY_MS)
 
 

@@ -58,6 +58,9 @@ class Compute(QObject):
         """Let the thread go on, once the mouse moves that queued up have been read."""
         self._resume.start()
 
+    def clear_the_way(self) -> None:
+        self._worker.clear_the_way()
+
     def pause(self, paused: bool) -> None:
         self._worker.pause(paused)
 

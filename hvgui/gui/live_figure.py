@@ -1,7 +1,6 @@
 """A figure view wired to a session, with that session's messages and progress over its foot."""
 
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout
 
 from hvgui.figure.frame import Canvas
@@ -52,7 +51,7 @@ class LiveFigure(FigureView):
 
     def fit_canvas(self) -> None:
         if self.page is None:
-            self.setBackgroundBrush(QColor(*self._appearance.theme.paper))
+            self.set_paper(self._appearance.theme.paper)
         ratio = self.devicePixelRatioF()
         self.projection.set_canvas(
             live_canvas(self.width(), self.height(), ratio, self._appearance, self._slide)

@@ -22,6 +22,7 @@ class Notes(QTextBrowser):
         super().__init__()
         self._stage, self._compute, self._appearance = stage, compute, appearance
         self.page: NotesPage | None = None
+        self._width = 0
         self.setObjectName("notes")
         self.setAccessibleName("Notes")
         self.setAcceptDrops(False)
@@ -75,5 +76,7 @@ class Notes(QTextBrowser):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        # The event is the viewport's, which also changes whenever new text brings the scroll bar.
+        if self.width() != self._width:
+            self._width = self.width()
             self._later.start()

@@ -34,11 +34,11 @@ class Composer:
         )
         return self.last
 
-    def solve(self, scene: Scene) -> Work[Shown]:
+    def solve(self, scene: Scene, rough: bool = False) -> Work[Shown]:
         def shown(step: Progress) -> Progress:
             return step if step.partial is None else replace(step, partial=self._show(step.partial))
 
-        return self._show((yield from relay(evaluate(scene), shown)))
+        return self._show((yield from relay(evaluate(scene, rough), shown)))
 
     def recompose(self) -> Work[Shown | None]:
         yield from ()
@@ -55,17 +55,19 @@ class Projection(QObject):
         self._session, self._compute, self._composer = session, session.compute, Composer(captioned)
         self.visible = False
         self._asked: Scene | None = None
+        self._rough = False  # whether it was asked for only as a sketch
         self._solve_key, self._compose_key = (
             (session.panel.id, captioned, job) for job in ("solve", "compose")
         )
         session.projections.append(self)
         session.changed.connect(self._solve)
+        session.dropped.connect(self._solve)
         session.released.connect(self._recompose)
 
     @property
     def settled(self) -> bool:
         busy = self._compute.busy(self._solve_key) or self._compute.busy(self._compose_key)
-        return self._asked == self._session.scene and not busy
+        return self._asked == self._session.scene and not self._rough and not busy
 
     def set_canvas(self, canvas: Canvas) -> None:
         if canvas != self._composer.canvas:
@@ -83,6 +85,7 @@ class Projection(QObject):
         """Show a picture that was computed ahead."""
         self.stop()
         self._composer.last, self._asked = shown, shown.outcome.scene
+        self._rough = False
         self._receive(Done(shown))
 
     def stop(self) -> None:
@@ -90,12 +93,15 @@ class Projection(QObject):
         self._compute.cancel(self._compose_key)
 
     def _solve(self) -> None:
-        scene = self._session.scene
-        if self.visible and self._composer.canvas and scene != self._asked:
-            self._asked, self._composer.draft = scene, self._session.held
-            self._compute.submit(
-                self._solve_key, self._composer.solve(scene), self._receive, paced=True
-            )
+        session = self._session
+        due = session.scene != self._asked or (self._rough and not session.dragged)
+        if self.visible and self._composer.canvas and due:
+            self._asked, self._composer.draft = session.scene, session.held
+            self._rough = session.dragged and session.panel.sketch is not None
+            if session.dragged:
+                self._compute.clear_the_way()
+            work = self._composer.solve(session.scene, self._rough)
+            self._compute.submit(self._solve_key, work, self._receive, paced=True)
 
     def _recompose(self) -> None:
         self._composer.draft = self._session.held

@@ -21,6 +21,7 @@ class Session(QObject):
     changed = Signal()
     accepted = Signal()  # the user's change was taken, so any old complaint is out of date
     jumped = Signal()  # a preset, a table or another scene is about to replace the state
+    dropped = Signal()  # a drag has ended, though playback or training may go on
     released = Signal()  # the last drag or playback has ended
     fell_back = Signal()
     answered = Signal()  # the class has added to `answers`
@@ -44,6 +45,11 @@ class Session(QObject):
     @property
     def held(self) -> bool:
         return bool(self._holders)
+
+    @property
+    def dragged(self) -> bool:
+        """Whether a slider or a handle is in the user's hand."""
+        return bool(self._holders & {"slider", "figure"})
 
     @property
     def settled(self) -> bool:
@@ -111,8 +117,10 @@ class Session(QObject):
 
     def hold(self, holder: str, held: bool) -> None:
         """While anything is dragged or played, axes keep still and undo waits."""
-        was_held = self.held
+        was_held, was_dragged = self.held, self.dragged
         (self._holders.add if held else self._holders.discard)(holder)
+        if was_dragged and not self.dragged:
+            self.dropped.emit()
         if was_held and not self.held:
             self.released.emit()
 

@@ -108,7 +108,7 @@ class TrialRunner(QDialog):
     def _show(self, stage: str, figure: Figure, page: Page | None = None) -> None:
         self.stage, self._figure = stage, figure
         self.view.show_page(page or self._page(figure))
-        self.view.viewport().repaint()  # now, because the clock is about to be read
+        self.view.repaint()  # now, because the clock is about to be read
 
     def _after(self, milliseconds: int, then: Callable[[], None]) -> None:
         self._then = then

@@ -12,6 +12,7 @@ _FIRST_SLICE_S = 0.06  # a quick job finishes even while newer ones keep arrivin
 _QUIET_S = 0.3  # shorter work shows no progress
 _REPORT_EVERY_S = 0.1
 _PAINT_TIMEOUT_S = 0.1
+_RIGHT_OF_WAY_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Worker:
         self._changed = threading.Condition()
         self._painted = threading.Event()
         self._stopping = self._paused = False
+        self._only_paced_until = 0.0
         self._thread = threading.Thread(target=self._run, name="hvgui compute", daemon=True)
         self._thread.start()
 
@@ -61,6 +63,10 @@ class Worker:
 
     def resume(self) -> None:
         self._painted.set()
+
+    def clear_the_way(self) -> None:
+        """Jobs that draw no picture wait a moment, in case the drag goes on."""
+        self._only_paced_until = time.monotonic() + _RIGHT_OF_WAY_S
 
     def pause(self, paused: bool) -> None:
         """Jobs wait, once the slice that is running has ended."""
@@ -79,7 +85,9 @@ class Worker:
 
     def _next_job(self) -> _Job | None:
         """The oldest job that has not started, or else the one that has waited longest."""
-        job = min(self._jobs.values(), key=lambda job: job.next_report > 0, default=None)
+        hurried = time.monotonic() < self._only_paced_until
+        ready = (job for job in self._jobs.values() if job.paced or not hurried)
+        job = min(ready, key=lambda job: job.next_report > 0, default=None)
         if job:
             self._jobs[job.key] = self._jobs.pop(job.key)
         return job
@@ -92,6 +100,8 @@ class Worker:
                 )
                 dropped, self._dropped = self._dropped, []
                 job = None if self._paused else self._next_job()
+                if not (job or dropped or self._stopping):
+                    self._changed.wait(_RIGHT_OF_WAY_S / 4)
             for old in dropped:
                 old.work.close()  # only this thread may touch a generator
             if job and (report := self._slice(job)) is not None:

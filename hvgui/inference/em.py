@@ -40,8 +40,12 @@ def _shapes(mixture: Mixture) -> tuple[Floats, Floats]:
 
 
 def _log_joint(x: Floats, means: Floats, whitening: Floats, log_peaks: Floats) -> Floats:
-    whitened = whitening @ (x.T - means[:, :, None])
-    joint: Floats = log_peaks - (whitened**2).sum(axis=1) / 2
+    offsets = x.T - means[:, :, None]
+    if x.shape[1] == 1:  # the same, in half the time
+        squares = np.square(whitening * offsets)[:, 0]
+    else:
+        squares = np.square(whitening @ offsets).sum(axis=1)
+    joint: Floats = log_peaks - squares / 2
     return joint
 
 
@@ -81,17 +85,14 @@ def floored(covariances: Floats, floor: Floats) -> Floats:
 
 def m_step(x: Floats, q: Floats, old: Mixture, floor: Floats | None = None) -> Mixture:
     """The mixture that makes F least. With no `floor` for its spreads, only the means move."""
-    counts = q.sum(axis=1)
-    alive = counts > _EMPTY
-    shares = q / np.maximum(counts, _EMPTY)[:, None]
-    means = np.where(alive[:, None], shares @ x, old.means)
+    counts = q.sum(axis=1, keepdims=True)
+    alive, shares = counts > _EMPTY, q / np.maximum(counts, _EMPTY)
+    means = np.where(alive, shares @ x, old.means)
     if floor is None:
         return Mixture(old.weights, means, old.covariances)
     offsets = x.T - means[:, :, None]
-    scatter = np.where(
-        alive[:, None, None], offsets * shares[:, None, :] @ offsets.mT, old.covariances
-    )
-    return Mixture(np.maximum(counts / len(x), _EMPTY), means, floored(scatter, floor))
+    scatter = np.where(alive[..., None], offsets * shares[:, None, :] @ offsets.mT, old.covariances)
+    return Mixture(np.maximum(counts[:, 0] / len(x), _EMPTY), means, floored(scatter, floor))
 
 
 def iterates(
@@ -106,19 +107,22 @@ def iterates(
 
     That is when no responsibility changes by `tolerance` of its component's largest.
     """
-    mixture, shapes, q, previous = start, _shapes(start), None, np.inf
+    mixture, shapes = start, _shapes(start)
+    joint, before, old_q = _log_joint(x, start.means, *shapes), np.nan, None
+    previous = np.inf
     for _ in range(most + 1):
-        joint = _log_joint(x, mixture.means, *shapes)
-        before = np.nan if q is None else free_energy(q, joint, temperature)
-        old_q, (q, after) = q, e_step(joint, temperature)
+        q, after = e_step(joint, temperature)
         settled = False
-        if old_q is not None and previous - after < 1e-6 * len(x):  # a cheap test first
+        cheap_test = previous - after < max(tolerance**2, 1e-13) * 100 * (len(x) + abs(after))
+        if old_q is not None and cheap_test:
             settled = bool((np.abs(q - old_q).max(axis=1) <= tolerance * q.max(axis=1)).all())
         yield Iterate(mixture, before, after, settled)
         if settled:
             return
-        mixture, previous = m_step(x, q, mixture, floor), after
+        mixture, previous, old_q = m_step(x, q, mixture, floor), after, q
         shapes = shapes if floor is None else _shapes(mixture)
+        old_joint, joint = joint, _log_joint(x, mixture.means, *shapes)
+        before = after + float(np.vdot(q, old_joint - joint))  # an M step leaves the entropy alone
 
 
 def critical_temperature(x: Floats, sds: Floats) -> float:

@@ -56,8 +56,8 @@ class Outcome:
         )
 
 
-def _solved(panel: Panel[Any, Any], params: object) -> Work[Any]:
-    solution = panel.solve(params)
+def _solved(panel: Panel[Any, Any], params: object, rough: bool = False) -> Work[Any]:
+    solution = ((rough and panel.sketch) or panel.solve)(params)
     return (yield from solution) if isinstance(solution, Generator) else solution
 
 
@@ -90,8 +90,8 @@ def _swept(scene: Scene, outcome_with: Callable[[dict[float, Value]], Outcome]) 
     return outcome_with(points)
 
 
-def evaluate(scene: Scene) -> Work[Outcome]:
-    """Partial results along the way are outcomes too."""
+def evaluate(scene: Scene, rough: bool = False) -> Work[Outcome]:
+    """Partial results along the way are outcomes too. `rough` allows the panel's sketch."""
     panel, params = scene.panel, scene.params
     ghost, pinned = (None, {}) if scene.pin is None else (yield from _ghost(panel, scene.pin))
 
@@ -109,7 +109,7 @@ def evaluate(scene: Scene) -> Work[Outcome]:
     def drawn(step: Progress) -> Progress:
         return step if step.partial is None else replace(step, partial=outcome(step.partial, {}))
 
-    result = yield from relay(_solved(panel, params), drawn)
+    result = yield from relay(_solved(panel, params, rough), drawn)
     if scene.sweep:
         return (yield from _swept(scene, partial(outcome, result)))
     return outcome(result, {})

@@ -59,6 +59,7 @@ class Timeline:
 @dataclass(frozen=True, eq=False)
 class Panel(Generic[P, R]):
     """`solve` may be long work; a partial result that it reports is drawn like a whole one.
+    A `sketch` is a quicker, rougher solve, which stands in for it until a drag is released.
 
     A panel with a `step` parameter gives a `timeline`. One with a `data` parameter gives `adopt`,
     which takes new data and suits the other parameters to it.
@@ -72,6 +73,7 @@ class Panel(Generic[P, R]):
     solve: Callable[[P], R | Work[R]]
     draw: Callable[[P, R], Figure]
     presets: tuple[Preset, ...]  # in teaching order; the first is the opening state
+    sketch: Callable[[P], R | Work[R]] | None = None
     edit: Callable[[P, Gesture], P] = move_handle
     actions: tuple[Action[P], ...] = ()
     timeline: Callable[[P, R], Timeline] | None = None

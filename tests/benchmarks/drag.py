@@ -4,6 +4,7 @@ Drags each panel's main control from end to end in the real window at 1920x1080,
 move from the mouse event to the finished paint.
 """
 
+import gc
 import json
 import statistics
 import tempfile
@@ -54,7 +55,7 @@ def opened(window, panel_id):
     pane = driving.show_panel(window, panel_id)
     pane.sidebar.reset.click()
     driving.run_events(400)
-    driving.wait_until(lambda: window.notes.toPlainText().startswith(pane.session.panel.title))
+    driving.wait_until(lambda: not window.compute.busy())  # the notes
     return driving.settle(pane)
 
 
@@ -71,6 +72,7 @@ def time_baseline(show, opening, scenes):
     show(opening)
     times = []
     for scene in scenes[:: max(len(scenes) // BASELINE_FRAMES, 1)]:
+        gc.collect()  # the window leaves it off, and old figures would slow the baseline
         start = time.perf_counter()
         show(scene)
         times.append(1000 * (time.perf_counter() - start))

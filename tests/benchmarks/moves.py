@@ -40,7 +40,7 @@ def handle_track(pane, grip, moves):
         places = [QPointF(x, box.top + part * box.height) for part in parts]
     else:
         places = [QPointF(box.left + part * box.width, y) for part in parts]
-    return Track(pane.view.viewport(), QPointF(x, y), places)
+    return Track(pane.view, QPointF(x, y), places)
 
 
 def time_move(pane, widget, place):

@@ -49,8 +49,8 @@ def test_every_handle_follows_the_mouse_and_the_keyboard(window, panel):
                     for axis in (0, 1)
                 )
             )
-            driving.move(view.viewport(), start, driving.NONE)
-            assert view.viewport().cursor().shape() != Qt.CursorShape.ArrowCursor, grip.key
+            driving.move(view, start, driving.NONE)
+            assert view.cursor().shape() != Qt.CursorShape.ArrowCursor, grip.key
             QTest.keyClick(
                 view,
                 Qt.Key.Key_Right if "x" in grip.along else Qt.Key.Key_Up,
@@ -58,7 +58,7 @@ def test_every_handle_follows_the_mouse_and_the_keyboard(window, panel):
             )
             assert pane.session.params != opening, grip.key
             pane.sidebar.reset.click()
-            driving.drag(settle(pane).view.viewport(), start, start + inward)
+            driving.drag(settle(pane).view, start, start + inward)
             assert not same_picture(settle(pane).view.page.figure, before), grip.key
             pane.sidebar.reset.click()
             assert same_picture(settle(pane).view.page.figure, before)
@@ -141,7 +141,7 @@ def test_the_wheel_changes_nothing(window, panel):
     pane.view.setFocus()
     params, picture = pane.session.params, pane.view.grab().toImage()
     widgets = [
-        pane.view.viewport(),
+        pane.view,
         *(each for kind in (QSlider, QComboBox, QLineEdit) for each in pane.findChildren(kind)),
     ]
     for widget in widgets:

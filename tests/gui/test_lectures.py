@@ -71,9 +71,7 @@ def test_the_evening_before(open_window, tmp_path):
     slide_to(pane.sidebar.form.controls["alpha"], 0.5, 0.7)
     push(editor.buttons["Update"])
     show_panel(window, "em")
-    driving.click(
-        window.stage.pane().view.viewport(), window.stage.pane().view.rect().center() / 1.5
-    )
+    driving.click(window.stage.pane().view, window.stage.pane().view.rect().center() / 1.5)
     for name in ("Add", "Duplicate", "Delete", "Up"):
         push(editor.buttons[name])
     assert titles(window) == ["A good start", "First"]
@@ -108,7 +106,7 @@ def test_undo_and_redo_cover_every_change_and_a_drag_is_one_step(window):
     place = driving.grip_place(pane, "slice_a")
     changes = [
         lambda: slide_to(pane.sidebar.form.controls["sigma"], 0.2, 0.3, 0.4),
-        lambda: driving.drag(pane.view.viewport(), place, place * 1.3),
+        lambda: driving.drag(pane.view, place, place * 1.3),
         lambda: key(KEY.Key_Down, CONTROL),
         lambda: key(KEY.Key_K, CONTROL),
         lambda: pane.session.toggle_hidden("curves/profile"),
@@ -302,7 +300,7 @@ def test_sweeping_from_the_menu_and_dragging_along_it(window):
     choices = next(action.menu() for action in menu.actions() if action.text() == "Temperature T")
     next(action for action in choices.actions() if action.text() == "Plot: Means").trigger()
     place = driving.grip_place(settle(pane), "value")
-    driving.drag(pane.view.viewport(), place, place * 2)
+    driving.drag(pane.view, place, place * 2)
     assert settle(pane).session.params.temperature > 1
     assert (
         sum(mark.key.startswith("readout") for mark in pane.view.page.figure.plot("sweep").marks)

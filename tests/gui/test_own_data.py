@@ -114,7 +114,7 @@ def test_the_class_answers_blocks_that_join_the_plot_and_can_be_saved(
 
 def test_points_are_added_relabelled_and_fitted_by_a_chosen_label(window, tmp_path):
     pane = show_panel(window, "max-margin", "svm")
-    view, before = pane.view.viewport(), pane.session.shown.outcome.readouts["objective"]
+    view, before = pane.view, pane.session.shown.outcome.readouts["objective"]
     place = driving.grip_place(pane, "points", 4)
     driving.press(view, place)
     driving.move(view, place + QPointF(1, 1))  # a hand is never quite still
@@ -132,16 +132,14 @@ def test_points_are_added_relabelled_and_fitted_by_a_chosen_label(window, tmp_pa
 
 def test_a_glyph_is_redrawn_by_a_click(window):
     pane = show_panel(window, "latent-svm")
-    driving.click(
-        pane.view.viewport(), QPointF(*pane.view.page.frames["glyphs"].to_page(6.5, -0.5)[0])
-    )
+    driving.click(pane.view, QPointF(*pane.view.page.frames["glyphs"].to_page(6.5, -0.5)[0]))
     assert pane.session.params.second_glyph == (1, 0, 1, 1, 0, 0, 1, 1, 1)
 
 
 def test_the_preview_follows_a_table_as_it_is_edited(window, tmp_path):
     show_panel(window, "max-margin")
     pane = dropped(window, tmp_path / "a.csv", "kind,a,b\nx,1,2\nx,2,5\ny,7,1\ny,9,4\n")
-    view, preview = pane.view.viewport(), pane.preview
+    view, preview = pane.view, pane.preview
     driving.click(view, QPointF(*pane.view.page.frames["points"].to_page(5, 3)[0]))
     place = driving.grip_place(settle(pane), "points", 0)
     assert "5 rows" in preview.summary.text()

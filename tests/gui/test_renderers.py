@@ -14,6 +14,7 @@ from hvgui.export.picture import to_bytes
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import compose
 from hvgui.gui.view.page_view import PageView
+from tests.cases import every_panel, outcome_of
 from tests.driving import run_events
 
 X = np.linspace(0.5, 3.5, 40)
@@ -52,7 +53,11 @@ def on_screen(page):
     view = PageView()
     view.setFixedSize(CANVAS.width, CANVAS.height)
     view.show_page(page)
-    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    return pixels_of(view.grab())
+
+
+def pixels_of(pixmap):
+    image = pixmap.toImage().convertToFormat(QImage.Format.Format_RGB888)
     return np.array(image.constBits(), float).reshape(CANVAS.height, CANVAS.width, 3)
 
 
@@ -106,6 +111,20 @@ def test_old_words_are_erased_even_if_something_else_paints_first(qapp):
     view.show()
     for words in ("A long line of words to erase", "A"):
         view.show_page(page_of([f.Text("m", 2, 2, words)], f.Axis("", 0, 4), f.Axis("", 0, 4)))
-        view.viewport().repaint(0, 0, 5, 5)
+        view.repaint(0, 0, 5, 5)
         run_events(30)
     assert view.screen().grabWindow(view.winId()).toImage() == view.grab().toImage()
+
+
+@every_panel
+def test_repainting_only_what_changed_leaves_the_same_pixels(qapp, panel):
+    view, page = PageView(), None
+    view.setFixedSize(CANVAS.width, CANVAS.height)
+    view.show()
+    for preset in panel.presets[:3]:
+        page = compose(outcome_of(panel, panel.preset(preset.name)).figure, CANVAS, page, hold=True)
+        view.show_page(page)
+        run_events(20)
+        assert (
+            np.abs(pixels_of(view.screen().grabWindow(view.winId())) - on_screen(page)).max() <= 40
+        )

@@ -107,7 +107,7 @@ def test_a_bad_table_leaves_the_panel_as_it_was(window, tmp_path, content, compl
 
 def test_points_are_added_moved_and_deleted(window):
     pane = show_panel(window, "em")
-    canvas, frame = pane.view.viewport(), pane.view.page.frames["mixture"]
+    canvas, frame = pane.view, pane.view.page.frames["mixture"]
 
     def points():
         return settle(pane).session.params.data.values.ravel()
@@ -339,3 +339,27 @@ def test_an_unset_number_shows_what_suits_the_data_and_can_be_unset_again(window
     QTest.keyClick(control.field, Qt.Key.Key_Backspace)
     QTest.keyClick(control.field, Qt.Key.Key_Return)
     assert pane.session.params.sigma is None
+
+
+def test_a_sketch_gives_way_to_the_exact_figure_on_release(window):
+    pane = show_panel(window, "em")
+    slider = pane.sidebar.form.controls["temperature"].slider
+    driving.press(slider, slider.place_of(0.55))
+    driving.wait_until(lambda: pane.session.shown.outcome.scene == pane.session.scene)
+    rough, exact = (
+        pane.session.shown.outcome.readouts,
+        outcome_of(pane.session.panel, pane.session.params).readouts,
+    )
+    assert rough["means"] != exact["means"] == pytest.approx(rough["means"], abs=0.02)
+    driving.release(slider, slider.place_of(0.55))
+    assert settle(pane).session.shown.outcome.readouts == exact
+
+
+def test_notes_come_to_rest(open_window):
+    window, changes = open_window(1920, 1080), []
+    show_panel(window, "em")
+    driving.wait_until(lambda: window.notes.toPlainText().startswith("EM"))
+    driving.run_events(400)
+    window.notes.textChanged.connect(lambda: changes.append(1))
+    driving.run_events(600)
+    assert not changes

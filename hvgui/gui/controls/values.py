@@ -71,7 +71,7 @@ class NumberControl(Control):
             self.inputs.append(self.slider)
             self.slider.moved.connect(lambda fraction: self.set_value(self.kind.at(fraction)))
             self.slider.nudged.connect(self._nudge)
-            self.slider.held.connect(lambda held: self.session.hold(self.name, held))
+            self.slider.held.connect(lambda held: self.session.hold("slider", held))
 
     def _fit_field(self) -> None:
         self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.00001") + 10)

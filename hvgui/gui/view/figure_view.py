@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QGraphicsEllipseItem, QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from hvgui.figure.grips import Grip, grip_at
 from hvgui.figure.markup import to_plain
@@ -57,12 +57,8 @@ class FigureView(PageView):
         self._target: _Target | None = None
         self._grab_offset: QPointF | None = None
         self._press: QPointF | None = None  # until the pointer has really moved
-        self._halo = QGraphicsEllipseItem()
-        self._halo.setPen(Qt.PenStyle.NoPen)
-        self._halo.setZValue(1e6)
-        self._halo.hide()
-        self.scene().addItem(self._halo)
-        self.viewport().setMouseTracking(True)
+        self._halo = QRectF()
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Figure")
         self.setMinimumSize(200, 150)
@@ -81,14 +77,19 @@ class FigureView(PageView):
         return changed
 
     def _aim(self, target: _Target | None) -> None:
-        self._target = target
-        self._halo.setVisible(target is not None and target.grip.visible)
-        if target and self.page:
-            radius = _HALO * self.page.canvas.em
-            self._halo.setRect(
-                target.place.x() - radius, target.place.y() - radius, 2 * radius, 2 * radius
-            )
-            self._halo.setBrush(QColor(*self.page.canvas.theme.stroke(Role.EXACT), 56))
+        self._target, before, self._halo = target, self._halo, QRectF()
+        if target and target.grip.visible and self.page:
+            reach = QPointF(1, 1) * _HALO * self.page.canvas.em
+            self._halo = QRectF(target.place - reach, target.place + reach)
+        if self._halo != before:
+            self.update((before | self._halo).toAlignedRect())
+
+    def paint_over(self, painter: QPainter) -> None:
+        if self.page and not self._halo.isEmpty():
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(*self.page.canvas.theme.stroke(Role.EXACT), 56))
+            painter.drawEllipse(self._halo)
 
     def _clickable_plot(self, place: QPointF) -> tuple[str, str] | None:
         """The key and hint of the plot here, if it takes clicks."""
@@ -108,7 +109,7 @@ class FigureView(PageView):
         self._aim(_Target(*found) if found else None)
         plot = self._clickable_plot(place)
         plain = Qt.CursorShape.CrossCursor if plot else Qt.CursorShape.ArrowCursor
-        self.viewport().setCursor(_CURSORS[found[0].along] if found else plain)
+        self.setCursor(_CURSORS[found[0].along] if found else plain)
         self.hinted.emit(found[0].hint if found else plot[1] if plot else "")
 
     def _delete(self) -> None:

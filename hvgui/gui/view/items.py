@@ -1,4 +1,4 @@
-"""A graphics item for each kind of shape. Each is made once and then updated in place."""
+"""Painting each kind of shape with Qt."""
 
 import math
 from functools import cache, lru_cache
@@ -7,18 +7,30 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QImage, QPainter, QPen, QPolygonF
-from PySide6.QtWidgets import QGraphicsItem
 
 from hvgui.base.arrays import Floats
 from hvgui.figure.colour import Colour
 from hvgui.figure.fonts import FAMILY
-from hvgui.figure.shapes import BACKING_OPACITY, Box, Dots, Fill, Picture, Shape, Stroke, Words
+from hvgui.figure.shapes import (
+    BACKING_OPACITY,
+    Box,
+    Dots,
+    Fill,
+    Picture,
+    Shape,
+    Span,
+    Stroke,
+    Words,
+)
 from hvgui.figure.symbols import outline
 from hvgui.figure.theme import Symbol
 from hvgui.gui.view.segments import segments
 
+_SMOOTH = QPainter.RenderHint.Antialiasing
+_MANY = 100  # segments or dots, which are slower to draw than a picture of them
+_OVERSHOOT = 4  # of letters, beyond their box
 _FONT_PIXELS = 64  # Qt's font sizes are whole numbers, so text is scaled from this one
 
 
@@ -26,12 +38,11 @@ def rectangle(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
 
 
-def _bounds(points: Floats, margin: float) -> QRectF:
+def _bounds(points: Floats, margin: float) -> Box | None:
     if not len(points):
-        return QRectF()
-    return rectangle(
-        Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist()).grown(margin + 1)
-    )
+        return None
+    x, y = points.T  # numpy is slow to reduce across short rows
+    return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max())).grown(margin + 1)
 
 
 @lru_cache(maxsize=4096)
@@ -61,54 +72,82 @@ def _font(bold: bool, italic: bool) -> QFont:
     return font
 
 
-class ShapeItem(QGraphicsItem):
-    def __init__(self, parent: QGraphicsItem) -> None:
-        super().__init__(parent)
-        self._rect = QRectF()
+class Item:
+    """One shape, ready to paint. Nothing is painted outside `rect`.
 
-    def set_shape(self, shape: Any, visible: Box) -> None:
+    After `keep_after` paints, it is drawn once more into a picture, which then stands in for it.
+    """
+
+    keep_after: float = math.inf
+
+    def __init__(self, shape: Any, visible: Box) -> None:
+        self.shape, self.visible = shape, visible
+        self._paints, self._kept = 0, QImage()
+        bounds = self.prepare()
+        self.rect = (
+            rectangle(bounds).toAlignedRect() & rectangle(visible).toRect() if bounds else QRect()
+        )
+
+    def prepare(self) -> Box | None:
+        """Returns its bounds, unless it is empty."""
         raise NotImplementedError
 
-    def _cover(self, rect: QRectF) -> None:
-        # Qt forgets where an item was if any paint, such as a progress bar's, comes before its own.
-        if not self._rect.isEmpty():
-            self.scene().update(self.sceneBoundingRect())
-        self.prepareGeometryChange()
-        self._rect = rect
+    def draw(self, painter: QPainter, ratio: float) -> None:
+        raise NotImplementedError
 
-    def boundingRect(self) -> QRectF:
-        return self._rect
+    def paint(self, painter: QPainter, ratio: float) -> None:
+        self._paints += 1
+        painter.setClipRect(self.rect)
+        if self._paints <= self.keep_after:
+            self.draw(painter, ratio)
+            return
+        if self._kept.isNull() or self._kept.devicePixelRatio() != ratio:
+            self._keep(ratio)
+        painter.drawImage(self._corner, self._kept)
+
+    def _keep(self, ratio: float) -> None:
+        pixels = QRectF(
+            QPointF(self.rect.topLeft()) * ratio, self.rect.size().toSizeF() * ratio
+        ).toAlignedRect()
+        self._corner = QPointF(pixels.topLeft()) / ratio
+        self._kept = QImage(pixels.size(), QImage.Format.Format_ARGB32_Premultiplied)
+        self._kept.setDevicePixelRatio(ratio)
+        self._kept.fill(0)
+        with QPainter(self._kept) as painter:
+            painter.translate(-self._corner)
+            self.draw(painter, ratio)
 
 
-class StrokeItem(ShapeItem):
-    def __init__(self, parent: QGraphicsItem) -> None:
-        super().__init__(parent)
+class StrokeItem(Item):
+    shape: Stroke
+
+    def prepare(self) -> Box | None:
+        ends = segments(self.shape, self.visible.grown(self.shape.width))
         # pyqtgraph's bridge from numpy to Qt, as in its own curves, without their per-frame upkeep.
         self._lines = pg.Qt.internals.PrimitiveArray(pg.QtCore.QLineF, 4)
-
-    def set_shape(self, shape: Stroke, visible: Box) -> None:
-        ends = segments(shape, visible.grown(shape.width))
         self._lines.resize(len(ends) // 2)
         self._lines.ndarray()[:] = ends.reshape(-1, 4)
-        self._pen = _pen(shape.colour, shape.width)
-        self._cover(_bounds(ends, shape.width))
+        self.keep_after = 1 if len(ends) > 2 * _MANY else math.inf
+        return _bounds(ends, self.shape.width)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setPen(self._pen)
+    def draw(self, painter: QPainter, ratio: float) -> None:
+        painter.setRenderHint(_SMOOTH)
+        painter.setPen(_pen(self.shape.colour, self.shape.width))
         painter.drawLines(*self._lines.drawargs())
 
 
-class FillItem(ShapeItem):
-    def set_shape(self, shape: Fill, visible: Box) -> None:
-        self._polygons = [_polygon(points) for points in shape.polygons]
-        self._brush = _brush(shape.colour, shape.opacity)
-        self._smooth = shape.opacity > 0.5  # the edge of a pale wash is not worth the time
-        self._cover(_bounds(np.concatenate([np.empty((0, 2)), *shape.polygons]), 0))
+class FillItem(Item):
+    shape: Fill
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def prepare(self) -> Box | None:
+        self._polygons = [_polygon(points) for points in self.shape.polygons]
+        return _bounds(np.concatenate([np.empty((0, 2)), *self.shape.polygons]), 0)
+
+    def draw(self, painter: QPainter, ratio: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self._brush)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, self._smooth)
+        painter.setBrush(_brush(self.shape.colour, self.shape.opacity))
+        # The edge of a pale wash is not worth the time.
+        painter.setRenderHint(_SMOOTH, self.shape.opacity > 0.5)
         for polygon in self._polygons:
             painter.drawPolygon(polygon)
 
@@ -130,68 +169,95 @@ def _stamp(
     return image
 
 
-class DotsItem(ShapeItem):
+class DotsItem(Item):
     """Each look of marker is drawn once, and then stamped."""
 
-    def set_shape(self, shape: Dots, visible: Box) -> None:
-        known = ~np.isnan(shape.points.sum(axis=1))
-        self._shape = shape
+    shape: Dots
+
+    def prepare(self) -> Box | None:
+        shape, known = self.shape, ~np.isnan(self.shape.points.sum(axis=1))
         self._dots = list(
             compress(zip(shape.points.tolist(), shape.symbols, shape.fills, strict=True), known)
         )
-        self._cover(_bounds(shape.points[known], shape.size))
+        self.keep_after = 1 if len(self._dots) > _MANY else math.inf
+        return _bounds(shape.points[known], shape.size)
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        shape, ratio = self._shape, painter.device().devicePixelRatioF()
+    def draw(self, painter: QPainter, ratio: float) -> None:
+        shape = self.shape
         for (x, y), symbol, fill in self._dots:
             stamp = _stamp(symbol, fill, shape.size, shape.edge, shape.edge_width, ratio)
             half = stamp.width() / ratio / 2
             painter.drawImage(QPointF(x - half, y - half), stamp)
 
 
-class PictureItem(ShapeItem):
-    def set_shape(self, shape: Picture, visible: Box) -> None:
-        formats = QImage.Format
+class PictureItem(Item):
+    shape: Picture
+    keep_after = 1
+
+    def prepare(self) -> Box | None:
+        shape, formats = self.shape, QImage.Format
         # Clear pixels are all zero, so they count as premultiplied, which Qt blends fastest.
         layout = formats.Format_RGB32 if shape.opaque else formats.Format_ARGB32_Premultiplied
         rgba = formats.Format_RGBX8888 if shape.opaque else formats.Format_RGBA8888_Premultiplied
         self._image = pg.functions.ndarray_to_qimage(
             np.ascontiguousarray(shape.pixels), rgba
         ).convertToFormat(layout)
-        self._smooth = not shape.sharp
-        self._cover(rectangle(shape.box))
-        self.setTransformOriginPoint(*shape.box.centre)
-        self.setRotation(shape.angle)
-        self.update()
+        return self.visible if shape.angle else shape.box
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._smooth)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(self._rect, self._image)
+    def draw(self, painter: QPainter, ratio: float) -> None:
+        centre = QPointF(*self.shape.box.centre)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self.shape.sharp)
+        painter.setRenderHint(_SMOOTH, False)
+        painter.translate(centre)
+        painter.rotate(self.shape.angle)
+        painter.drawImage(rectangle(self.shape.box).translated(-centre), self._image)
+        painter.restore()
 
 
-class WordsItem(ShapeItem):
-    def set_shape(self, shape: Words, visible: Box) -> None:
-        self._shape = shape
-        self._cover(rectangle(shape.box.grown(3)))
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        shape = self._shape
-        if shape.backing:
-            painter.fillRect(rectangle(shape.box), _brush(shape.backing, BACKING_OPACITY))
-        painter.translate(shape.box.left, shape.box.bottom if shape.upright else shape.box.top)
-        painter.rotate(-90 if shape.upright else 0)
+@lru_cache(maxsize=64)
+def _lettering(
+    spans: tuple[Span, ...], width: int, height: int, upright: bool, ratio: float
+) -> QImage:
+    """Words are drawn once, and stamped wherever they move. Upright ones start at the bottom."""
+    size = (math.ceil((side + 2 * _OVERSHOOT) * ratio) for side in (width, height))
+    image = QImage(QSize(*size), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(_SMOOTH)
+        painter.translate(_OVERSHOOT, _OVERSHOOT + height * upright)
+        painter.rotate(-90 if upright else 0)
         base = painter.transform()
-        for span in shape.spans:
+        for span in spans:
             scale = span.size / _FONT_PIXELS
             painter.setTransform(base)
             painter.scale(scale, scale)
             painter.setFont(_font(span.bold, span.italic))
             painter.setPen(_pen(span.colour, 1))
             painter.drawText(QPointF(span.x / scale, span.y / scale), span.text)
+    return image
 
 
-ITEM_TYPES: dict[type[Shape], type[ShapeItem]] = {
+class WordsItem(Item):
+    shape: Words
+
+    def prepare(self) -> Box | None:
+        self._letters = QImage()
+        return self.shape.box.grown(_OVERSHOOT) if self.shape.spans else None
+
+    def draw(self, painter: QPainter, ratio: float) -> None:
+        shape, box = self.shape, self.shape.box
+        if shape.backing:
+            painter.fillRect(rectangle(box), _brush(shape.backing, BACKING_OPACITY))
+        left, top = (round((each - _OVERSHOOT) * ratio) / ratio for each in box[:2])
+        if self._letters.isNull() or self._letters.devicePixelRatio() != ratio:
+            size = round(box.width), round(box.height)
+            self._letters = _lettering(shape.spans, *size, shape.upright, ratio)
+        painter.drawImage(QPointF(left, top), self._letters)
+
+
+ITEM_TYPES: dict[type[Shape], type[Item]] = {
     Stroke: StrokeItem,
     Fill: FillItem,
     Dots: DotsItem,

@@ -12,15 +12,14 @@ def _visible(start: Floats, end: Floats, bounds: Box) -> tuple[Floats, Floats]:
     """Drop the segments that are broken, or wholly on one side of the bounds."""
     inside = (np.maximum(start, end) >= bounds[:2]) & (np.minimum(start, end) <= bounds[2:])
     keep = inside[:, 0] & inside[:, 1]
-    return start[keep], end[keep]
+    return start.compress(keep, axis=0), end.compress(keep, axis=0)
 
 
 def segments(stroke: Stroke, bounds: Box) -> Floats:
     """Pairs of end points (2n, 2), with any dashes cut out. They are meant for square caps."""
     start, end = _visible(stroke.points[:-1], stroke.points[1:], bounds)
     step = end - start
-    slant = np.abs(step).min(axis=1, initial=np.inf)
-    if stroke.dashes or slant.max(initial=0) > _LONGEST:
+    if stroke.dashes or np.minimum(*np.abs(step).T).max(initial=0) > _LONGEST:
         start, end = _visible(*_cut(start, step, stroke), bounds)
     return np.concatenate([start, end], axis=1).reshape(-1, 2)
 

@@ -114,8 +114,12 @@ def estimates_against(loss: Loss, rest: Groups, sigma: float, positions: Floats)
     if isinstance(loss, Huber) and counts.max() == 1:
         s[0] = np.median(x, axis=1)  # which stays put if the minimum is an interval
     for _ in range(1 if isinstance(loss, Gaussian) else 12):  # reweighted means never go uphill
-        weights = counts * loss.weight((x - s[..., None]) / sigma)
-        s = s + (weights * (x - s[..., None])).sum(axis=-1) / weights.sum(axis=-1).clip(1e-300)
+        residuals = (x - s[..., None]) / sigma
+        weights = loss.weight(residuals)
+        step = weights * residuals @ counts / np.maximum(weights @ counts, 1e-300)
+        s = s + sigma * step
+        if np.abs(step).max() < 1e-3:
+            break
     lower, upper = loss.energy((x - s[..., None]) / sigma) @ counts
     value: Floats = np.where(upper < lower - 1e-3, s[1], s[0])
     return value

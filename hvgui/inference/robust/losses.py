@@ -33,7 +33,10 @@ class Labelled(Loss):
 
     def energy(self, r: Floats) -> Floats:
         inlier, outlier = self.label_energies(r)
-        return -np.logaddexp(-inlier, -outlier)
+        # numpy's logaddexp is several times slower.
+        return np.minimum(inlier, outlier) - np.log1p(
+            np.exp(-np.minimum(np.abs(inlier - outlier), 50))
+        )
 
     def inlier_probability(self, r: Floats) -> Floats:
         inlier, outlier = self.label_energies(r)

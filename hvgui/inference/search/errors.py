@@ -6,39 +6,44 @@ from hvgui.base.arrays import Floats, Ints
 from hvgui.inference.numerics import refine_maxima
 from hvgui.inference.search.items import ContinuousItems
 
-_CELLS = 1024
-_DAMPING = np.exp(-10 * np.arange(_CELLS) / _CELLS)  # against the FFT's wrap-around
+CELLS = 1024
 
 
-def _sum_survival(items: ContinuousItems, top: float, n: Ints) -> Floats:
-    """Pr(ΣL > s) with no target, as (len(n), cells), for s in each of the cells of [0, top]."""
-    edges = np.linspace(0, top, _CELLS + 1)
-    level = np.log(edges[1:])
+def _damping(cells: int) -> Floats:
+    """Against the FFT's wrap-around."""
+    return np.exp(-10 * np.arange(cells) / cells)
+
+
+def _spectra(items: ContinuousItems, tops: Floats, cells: int) -> np.ndarray:
+    """For each top, the transform of one distractor's L on a lattice over [0, top]."""
+    widths, each = tops[:, None] / cells, np.arange(cells)
+    level = np.log(widths) + np.log1p(each)
     # A cell's mass is a difference of F_B, and its first moment one of F_A, because dF_A = L dF_B.
-    mass = np.diff(items.cdf(level, target=False), prepend=0)
-    moment = np.diff(items.cdf(level, target=True), prepend=0)
+    mass, moment = (np.diff(items.cdf(level, target), prepend=0) for target in (False, True))
     # Share the mass between the cell's two ends so that its mean is kept.
-    upper = (moment - mass * edges[:-1]) / edges[1]
+    upper = moment / widths - mass * each
     lattice = mass - upper
-    lattice[1:] += upper[:-1]
-    # What lies above `top` is dropped: terms are positive, so the law below it is unharmed.
-    spectrum = np.fft.rfft(lattice * _DAMPING, 2 * _CELLS)
-    law = np.fft.irfft(spectrum ** n[:, None])[:, :_CELLS] / _DAMPING
-    survival: Floats = 1 - law.cumsum(axis=1)
-    return survival
+    lattice[:, 1:] += upper[:, :-1]
+    # What lies above the top is dropped: terms are positive, so the law below it is unharmed.
+    return np.fft.rfft(lattice * _damping(cells), 2 * cells)
 
 
-def sum_rule_yes_no(items: ContinuousItems, n: Ints) -> Floats:
+def _sum_survival(spectra: np.ndarray, n: Ints) -> Floats:
+    """Pr(ΣL > s) with no target, for s in each cell. The spectra are broadcast against n."""
+    cells = spectra.shape[-1] - 1
+    law = np.fft.irfft(spectra ** n[:, None])[..., :cells] / _damping(cells)
+    value: Floats = 1 - law.cumsum(axis=-1)
+    return value
+
+
+def sum_rule_yes_no(items: ContinuousItems, n: Ints, cells: int = CELLS) -> Floats:
     """The error of saying "present" when the mean of L exceeds 1: ½ E min(1, ΣL/n)."""
-    errors = np.zeros(len(n))
-    tops = 4.0 ** np.ceil(np.log2(n) / 2)  # the finest lattice that reaches n
-    for top in np.unique(tops):
-        sizes, cell = n[tops == top], top / _CELLS
-        share_below = np.clip(sizes[:, None] / cell - np.arange(_CELLS), 0, 1)
-        errors[tops == top] = (
-            (_sum_survival(items, top, sizes) * share_below).sum(axis=1) * cell / (2 * sizes)
-        )
-    return errors.clip(0, 0.5)
+    tops, which = np.unique(4.0 ** np.ceil(np.log2(n) / 2), return_inverse=True)
+    below = n / tops[which] * cells  # cells, on the finest lattice that reaches n
+    share_below = (below[:, None] - np.arange(cells)).clip(0, 1)
+    survival = _sum_survival(_spectra(items, tops, cells)[which], n)
+    value: Floats = (np.vecdot(survival, share_below) / (2 * below)).clip(0, 0.5)
+    return value
 
 
 def sum_rule_rates(items: ContinuousItems, n: Ints, criterion: float = 0) -> tuple[Floats, Floats]:
@@ -49,22 +54,23 @@ def sum_rule_rates(items: ContinuousItems, n: Ints, criterion: float = 0) -> tup
     rates = []
     for size in n:
         limit = float(size * np.exp(criterion))
-        cell = limit / (_CELLS - 1.5)  # the survival of a cell is that at its middle
-        survival = _sum_survival(items, cell * _CELLS, size[None])[0, :-1]
+        cell = limit / (CELLS - 1.5)  # the survival of a cell is that at its middle
+        survival = _sum_survival(_spectra(items, np.array([cell * CELLS]), CELLS), size[None])[
+            0, :-1
+        ]
         below = cell * (survival.sum() - survival[-1] / 2) - limit * survival[-1]
         rates.append((1 - below / size, survival[-1]))
     hits, false_alarms = np.clip(rates, 0, 1).T
     return hits, false_alarms
 
 
-def sum_rule_2afc(items: ContinuousItems, n: Ints) -> Floats:
+def sum_rule_2afc(items: ContinuousItems, n: Ints, cells: int = CELLS) -> Floats:
     """The error of choosing, of two displays, the one with the larger ΣL: ∫ Pr(ΣL > s)² ds / 2n."""
-    integral = np.zeros(len(n))
-    for power in range(-3, 9):
-        # Each lattice serves (top/4, top], and the lowest reaches down to 0.
-        top, first = 4.0**power, 0 if power == -3 else _CELLS // 4
-        integral += (_sum_survival(items, top, n)[:, first:] ** 2).sum(axis=1) * top / _CELLS
-    return (integral / (2 * n)).clip(0, 0.5)
+    tops = 4.0 ** np.arange(-3, 9)
+    survival = _sum_survival(_spectra(items, tops, cells)[:, None], n)
+    survival[1:, :, : cells // 4] = 0  # each lattice but the lowest serves only (top/4, top]
+    value: Floats = (tops / cells @ np.vecdot(survival, survival) / (2 * n)).clip(0, 0.5)
+    return value
 
 
 def _found_and_placed(items: ContinuousItems, n: Ints, above: float = -np.inf) -> Floats:

@@ -69,7 +69,10 @@ class GaussianItems:
         """a, b and c of l = ax² + bx + c."""
         a = (self.distractor_sd**-2 - self.target_sd**-2) / 2
         b = self.target_mean / self.target_sd**2 - self.distractor_mean / self.distractor_sd**2
-        return a, b, float(self.log_ratio(np.zeros(1)))
+        shift = (self.distractor_mean / self.distractor_sd) ** 2 - (
+            self.target_mean / self.target_sd
+        ) ** 2
+        return a, b, shift / 2 + math.log(self.distractor_sd / self.target_sd)
 
     def crossings(self, level: Floats) -> tuple[Floats, Floats]:
         """The lower and upper x at which l = level. Both are the vertex if it never does."""

@@ -4,7 +4,7 @@ from hvgui.model import Action, Panel, Preset
 from hvgui.panels.em.draw import draw, timeline
 from hvgui.panels.em.edit import adopt, edit, random_start
 from hvgui.panels.em.params import Params, not_pair
-from hvgui.panels.em.solve import Result, solve
+from hvgui.panels.em.solve import Result, sketch, solve
 
 PANEL = Panel(
     id="em",
@@ -13,6 +13,7 @@ PANEL = Panel(
     params=Params,
     result=Result,
     solve=solve,
+    sketch=sketch,
     draw=draw,
     edit=edit,
     timeline=timeline,

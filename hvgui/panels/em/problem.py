@@ -28,6 +28,7 @@ class Problem:
     floor: float | None  # None when only the means are learnt
     temperature: float
     iterations: int
+    tolerance: float = 1e-8
 
     @property
     def floor_sds(self) -> Floats | None:

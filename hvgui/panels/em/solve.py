@@ -76,7 +76,7 @@ class Result:
 def _trace(problem: Problem) -> Work[Trace]:
     x, floor, run = problem.sample.x, problem.floor_sds, []
     for iterate in em.iterates(
-        x, problem.start(), problem.temperature, floor, most=problem.iterations
+        x, problem.start(), problem.temperature, floor, problem.tolerance, problem.iterations
     ):
         run.append(iterate)
         if len(run) % max(1, 2000 // (len(x) + 50)) == 0:
@@ -127,7 +127,14 @@ def _per_component(values: Floats) -> Floats:
 
 
 def solve(params: Params) -> Work[Result]:
-    problem = problem_of(params)
+    return _solved(params, problem_of(params))
+
+
+def sketch(params: Params) -> Work[Result]:
+    return _solved(params, replace(problem_of(params), tolerance=1e-4))
+
+
+def _solved(params: Params, problem: Problem) -> Work[Result]:
     trace, energies, winner = yield from _best_run(
         problem, 0 if is_pair(params) else params.restarts, params.seed
     )

@@ -8,7 +8,7 @@ from hvgui.panels.search.experiment import EXPERIMENT
 from hvgui.panels.search.features import HALF_HEIGHT_SDS
 from hvgui.panels.search.params import SHIFTED, Params
 from hvgui.panels.search.people import adopt
-from hvgui.panels.search.solve import Result, solve
+from hvgui.panels.search.solve import Result, sketch, solve
 
 
 def edit(params: Params, gesture: Gesture) -> Params:
@@ -44,6 +44,7 @@ PANEL = Panel(
     params=Params,
     result=Result,
     solve=solve,
+    sketch=sketch,
     draw=draw,
     edit=edit,
     adopt=adopt,

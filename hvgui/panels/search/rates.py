@@ -20,13 +20,8 @@ from hvgui.panels.search.params import TASKS
 
 AnyItems = GaussianItems | SymbolItems | RedundantItems | ConjunctionItems
 
-_EXACT = dict(
-    zip(
-        TASKS,
-        (errors.sum_rule_yes_no, errors.sum_rule_2afc, errors.localise, errors.detect_and_localise),
-        strict=True,
-    )
-)
+_ON_LATTICES = {"yes-no": errors.sum_rule_yes_no, "2afc": errors.sum_rule_2afc}
+_BY_QUADRATURE = {"localise": errors.localise, "detect-localise": errors.detect_and_localise}
 _ITEMS_PER_SLICE = 4000
 
 
@@ -37,13 +32,15 @@ def indistinguishable(items: AnyItems) -> bool:
 
 
 @cached
-def exact_errors(items: AnyItems, task: str, sizes: tuple[int, ...]) -> Floats:
+def exact_errors(items: AnyItems, task: str, sizes: tuple[int, ...], cells: int) -> Floats:
     n = np.array(sizes)
     if isinstance(items, SymbolItems):
         return np.array([symbol_errors(items, size)[list(TASKS).index(task)] for size in sizes])
     if indistinguishable(items):  # l is constant, so the observer can only guess
         return 1 - 1 / n if task == "localise" else np.full(len(n), 0.5)
-    return _EXACT[task](items, n)
+    if task in _ON_LATTICES:
+        return _ON_LATTICES[task](items, n, cells)
+    return _BY_QUADRATURE[task](items, n)
 
 
 @cached

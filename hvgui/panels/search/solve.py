@@ -8,6 +8,7 @@ from hvgui.base.numerals import counted
 from hvgui.base.progress import Work, part_of
 from hvgui.figure import Role, series
 from hvgui.inference.search.displays import Exactly, Independently, Placement
+from hvgui.inference.search.errors import CELLS
 from hvgui.inference.search.items import (
     ConjunctionItems,
     GaussianItems,
@@ -202,14 +203,15 @@ def _simulated(params: Params, result: Result) -> Work[Result]:
     return result
 
 
-def solve(params: Params) -> Result | Work[Result]:
+def solve(params: Params, cells: int = CELLS) -> Result | Work[Result]:
     n, items, task = params.set_size, items_of(params), params.plotted_task
     sizes = tuple(range(1, 65) if params.stimulus == "symbols" else sorted({*_SIZES, n}))
     at, several = sizes.index(n), params.outliers != "one"
+    errors_of = partial(exact_errors, cells=cells)
     rates = tuple(
         Rates(
             search,
-            None if several and index == 0 else exact_errors(search.items, search.task, sizes),
+            None if several and index == 0 else errors_of(search.items, search.task, sizes),
         )
         for index, search in enumerate(_searches(params))
     )
@@ -218,16 +220,18 @@ def solve(params: Params) -> Result | Work[Result]:
         errors, criteria = max_rule_errors(items, task, params.max_rule == "best", sizes)
         result = replace(result, max_rule=errors, error_max_rule=errors[at], criterion=criteria[at])
     if params.shows_reverse:
-        result = replace(
-            result, error_reversed=exact_errors(rates[1].search.items, task, sizes)[at]
-        )
+        result = replace(result, error_reversed=errors_of(rates[1].search.items, task, sizes)[at])
     if not several:
         # The plotted task is known at every size already; the others are needed at this one only.
         now = [
-            exact_errors(items, each, sizes)[at]
+            errors_of(items, each, sizes)[at]
             if task in (each, "all")
-            else exact_errors(items, each, (n,))[0]
+            else errors_of(items, each, (n,))[0]
             for each in TASKS
         ]
         result = _with_readouts(result, now)
     return _simulated(params, result) if several or params.simulate else result
+
+
+def sketch(params: Params) -> Result | Work[Result]:
+    return solve(params, CELLS // 8)
