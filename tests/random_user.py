@@ -66,7 +66,7 @@ def _faults():
 
 
 def _differing(*images):
-    first, second = (np.array(each.constBits(), int) for each in images)
+    first, second = (np.array(each.constBits(), np.int16) for each in images)
     return int((np.abs(first - second) > 40).sum())
 
 

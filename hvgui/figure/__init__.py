@@ -22,7 +22,7 @@ from hvgui.figure.marks import (
     Text,
 )
 from hvgui.figure.markup import literal, scientific, tint
-from hvgui.figure.plots import Axis, Figure, Plot
+from hvgui.figure.plots import Axis, Figure, Grid, Plot
 from hvgui.figure.theme import Role, series
 from hvgui.figure.ticks import round_limits
 
@@ -33,6 +33,7 @@ __all__ = [
     "Contours",
     "Curve",
     "Figure",
+    "Grid",
     "Handle",
     "Image",
     "Mark",

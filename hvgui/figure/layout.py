@@ -30,10 +30,11 @@ def _edges(start: float, end: float, shares: tuple[float, ...], gap: float) -> l
 
 
 def _slots(figure: Figure, area: Box, em: float) -> list[_Slot]:
-    grid = [row.split() for row in figure.rows]
+    lines, widths, heights = figure.grid(area.width / max(area.height, 1))
+    grid = [line.split() for line in lines]
     across, down = _COLUMN_GAP * em, _ROW_GAP * em
-    lefts = _edges(area.left, area.right, figure.widths or (1.0,) * len(grid[0]), across)
-    tops = _edges(area.top, area.bottom, figure.heights or (1.0,) * len(grid), down)
+    lefts = _edges(area.left, area.right, widths or (1.0,) * len(grid[0]), across)
+    tops = _edges(area.top, area.bottom, heights or (1.0,) * len(grid), down)
     slots = []
     for plot in figure.plots:
         rows = [index for index, keys in enumerate(grid) if plot.key in keys]

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from hvgui.base.errors import unknown_name
 from hvgui.figure.geometry import rectangle
 from hvgui.figure.marks import Curve, Mark
 from hvgui.figure.theme import Role
+
+_TALL = 1.55
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,18 @@ class Plot:
         return cls(key, title, x, y, [*marks, border], axes=False, equal=True)
 
 
+class Grid(NamedTuple):
+    """As in `Figure`."""
+
+    rows: tuple[str, ...]
+    widths: tuple[float, ...] = ()
+    heights: tuple[float, ...] = ()
+
+
 @dataclass(frozen=True)
 class Figure:
-    """Each of `rows` lists plot keys, left to right; a repeated key spans cells.
+    """Each of `rows` lists plot keys, left to right; a repeated key spans cells. `tall` is
+    another arrangement of the same plots, for a page that is not much wider than it is high.
 
     The note names every floor, subsample, simulation and approximation. `warnings` repeats, as
     plain text, the parts of it that someone who sees only the readouts must still be told.
@@ -71,6 +83,7 @@ class Figure:
     heights: tuple[float, ...] = ()
     note: str = ""
     warnings: tuple[str, ...] = ()
+    tall: Grid | None = None
     pinned: str = ""  # this and the rest are the scene's, not the panel's
     title: str = ""
     caption: str = ""
@@ -80,6 +93,13 @@ class Figure:
         if key not in by_key:
             raise unknown_name("plot", key, by_key)
         return by_key[key]
+
+    def grid(self, aspect: float) -> Grid:
+        """For an area that many times as wide as it is high."""
+        keys = {plot.key for plot in self.plots}
+        if self.tall and aspect < _TALL and set(" ".join(self.tall.rows).split()) == keys:
+            return self.tall
+        return Grid(self.rows, self.widths, self.heights)
 
     def only(self, key: str) -> "Figure":
         """One plot on its own. It keeps the note, which may qualify it."""

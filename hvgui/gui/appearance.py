@@ -95,12 +95,12 @@ class Appearance(QObject):
         }
         colours |= {"accent": theme.text(Role.EXACT), "alert": theme.stroke(Role.APPROXIMATE)}
         sheet = Template(resource("style.qss").read_text("utf-8"))
-        application.setStyleSheet(
-            ""
-        )  # widgets under a style sheet would keep their old font and colours
+        values = {name: hex_code(value) for name, value in colours.items()}
+        # Widgets under a style sheet would keep their old font and colours.
+        application.setStyleSheet("")
         application.setFont(font)
         application.setPalette(_palette(theme))
         application.setStyleSheet(
-            sheet.safe_substitute({name: hex_code(value) for name, value in colours.items()})
+            sheet.safe_substitute(values, tick=resource("icons", "tick.svg").as_posix())
         )
         self.changed.emit()

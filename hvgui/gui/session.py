@@ -37,6 +37,7 @@ class Session(QObject):
         self.shown: Shown | None = None
         self.projections: list[Projection] = []
         self._holders: set[str] = set()
+        self._dragged_to: Any = None  # a drag may run ahead of its picture
 
     @property
     def params(self) -> Any:
@@ -62,6 +63,8 @@ class Session(QObject):
         scene = replace(self.scene.with_params(parts.get("params", self.params)), **parts)
         if scene != self.scene:
             self.scene = scene
+            if not self._alike(self._dragged_to):
+                self._dragged_to = None
             self.accepted.emit()
             self.changed.emit()
 
@@ -80,8 +83,20 @@ class Session(QObject):
         self.change(lambda params: with_values(params, **values))
 
     def edit(self, gesture: Gesture) -> None:
+        """A gesture on an outdated picture is dropped: what it points at may be gone."""
+        shown = self.shown and self.shown.outcome.scene.params
+        if shown is None or not (self._alike(shown) or self._alike(self._dragged_to)):
+            return
         meaning = move_handle if gesture.plot == SWEEP_PLOT else self.panel.edit
         self.change(lambda params: meaning(params, gesture))
+        self._dragged_to = self.params if gesture.kind == "drag" else None
+
+    def _alike(self, params: Any) -> bool:
+        """To the present ones, but for what playback and training change."""
+        names = self.panel.parameters.keys() - {"step", "learnt"}
+        return params is not None and all(
+            getattr(params, name) == getattr(self.params, name) for name in names
+        )
 
     def jump(self, how: Callable[[Any], Any]) -> bool:
         self.jumped.emit()

@@ -21,6 +21,7 @@ from hvgui.figure import Text
 from hvgui.figure.colour import hex_code
 from hvgui.figure.lowering import Setting, lower
 from hvgui.figure.markup import to_plain
+from hvgui.figure.surround import surround
 from hvgui.lecture import evaluate
 from tests import driving
 
@@ -118,10 +119,10 @@ def _built(scene, page):
     described, canvas = finish(evaluate(scene)).figure, page.canvas
     size = canvas.em * 72 / _DPI
     figure = Figure((canvas.width / _DPI, canvas.height / _DPI), _DPI, layout="constrained")
+    area = surround(described, canvas)[1]
+    rows, widths, heights = described.grid(area.width / area.height)
     axes = figure.subplot_mosaic(
-        [row.split() for row in described.rows],
-        width_ratios=described.widths or None,
-        height_ratios=described.heights or None,
+        [row.split() for row in rows], width_ratios=widths or None, height_ratios=heights or None
     )
     figure.suptitle(_headline(described), size=1.25 * size)
     figure.supxlabel(textwrap.fill(to_plain(described.note), 120), size=0.72 * size)

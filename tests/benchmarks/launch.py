@@ -1,7 +1,8 @@
 """python -m tests.benchmarks.launch
 
 Times a new process from its start to the first painted figure, against one that only imports
-numpy and Qt's widgets. Then measures the peak memory of a window that has shown every preset.
+numpy and Qt's widgets. Before that, it opens each panel in one window, and reports the wait for its
+picture and the longest that the window then stood still.
 """
 
 import json
@@ -11,10 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import pairwise
 
 from tests.benchmarks.desktop import ensure_display, open_window
 
-_RUNS = 5
+_RUNS = 3
 _BARE = "import numpy, PySide6.QtWidgets; print(flush=True)"
 _UNTIL_PAINTED = """
 import os, sys
@@ -45,17 +47,20 @@ def seconds_to_first_line(code, *arguments):
             return time.perf_counter() - start
 
 
-def peak_megabytes(window):
-    import resource
+def first_opening(window, panel_id):
+    from PySide6.QtCore import QTimer
 
-    from hvgui.panels import PANELS
     from tests import driving
 
-    for panel in PANELS:
-        for preset in panel.presets:
-            driving.show_panel(window, panel.id, preset.name)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))
+    beats, pulse = [time.perf_counter()], QTimer(interval=2)
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    pulse.start()
+    driving.show_panel(window, panel_id)
+    wait = time.perf_counter() - beats[0]
+    driving.run_events(400)
+    driving.wait_until(lambda: not window.compute.busy())  # the notes
+    stall = max(after - before for before, after in pairwise(beats))
+    return {"first_opening_s": round(wait, 2), "longest_stall_s": round(stall, 2)}
 
 
 def main():
@@ -63,7 +68,7 @@ def main():
     window = open_window()  # first, because our own Xvfb ends with its last client
     from hvgui.panels import PANELS
 
-    print(json.dumps({"peak_memory_mb": peak_megabytes(window)}), flush=True)
+    openings = {panel.id: first_opening(window, panel.id) for panel in PANELS}
     window.close()
     bare = statistics.median(seconds_to_first_line(_BARE) for _ in range(_RUNS))
     for panel in PANELS:
@@ -75,7 +80,7 @@ def main():
             "first_paint_s": round(first, 2),
             "times_bare_imports": round(first / bare, 1),
         }
-        print(json.dumps(result), flush=True)
+        print(json.dumps(result | openings[panel.id]), flush=True)
 
 
 if __name__ == "__main__":

@@ -188,4 +188,5 @@ def test_notes_follow_the_panel_with_typeset_equations(window, panel):
     driving.wait_until(lambda: window.notes.toPlainText().startswith(panel.title))
     assert len(window.notes.page.equations) >= 3
     assert not {"$", "\\"} & set(window.notes.toPlainText())
+    assert "<i>" not in window.notes.toPlainText()
     assert window.notes.horizontalScrollBar().maximum() == 0

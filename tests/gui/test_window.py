@@ -363,3 +363,12 @@ def test_notes_come_to_rest(open_window):
     window.notes.textChanged.connect(lambda: changes.append(1))
     driving.run_events(600)
     assert not changes
+
+
+def test_a_handle_of_an_outdated_picture_does_nothing(window):
+    pane = show_panel(window, "em")
+    place = driving.grip_place(pane, "start-2")
+    pane.session.set(components=2)
+    params = pane.session.params
+    driving.drag(pane.view, place, place * 0.9)
+    assert settle(pane).session.params == params

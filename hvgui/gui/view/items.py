@@ -205,13 +205,14 @@ class PictureItem(Item):
         return self.visible if shape.angle else shape.box
 
     def draw(self, painter: QPainter, ratio: float) -> None:
-        centre = QPointF(*self.shape.box.centre)
+        box = Box(*(round(side * ratio) / ratio for side in self.shape.box))
+        centre = QPointF(*box.centre)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not self.shape.sharp)
         painter.setRenderHint(_SMOOTH, False)
         painter.translate(centre)
         painter.rotate(self.shape.angle)
-        painter.drawImage(rectangle(self.shape.box).translated(-centre), self._image)
+        painter.drawImage(rectangle(box).translated(-centre), self._image)
         painter.restore()
 
 

@@ -9,7 +9,7 @@ from hvgui.inference.parts import tree
 from hvgui.inference.parts.boxes import distinct
 from hvgui.inference.parts.pyramid import Pyramid
 
-KEPT = 20
+_KEPT = 20
 
 
 class Found(NamedTuple):
@@ -36,7 +36,7 @@ class Detector(NamedTuple):
         pyramid, scores = search.pyramid, search.scores[:components]
         winners, best = scores.argmax(axis=0), scores.max(axis=0)
         boxes = pyramid.boxes(self.aspects[winners])
-        kept = np.array(distinct(boxes, best, KEPT))
+        kept = np.array(distinct(boxes, best, _KEPT))
         shifts = [tree.features(pyramid, at, None) @ self.corrections[winners[at]] for at in kept]
         limit = self.aspects.min() / 2.1  # so that no box turns inside out
         corrected = boxes[kept] + pyramid.heights[kept, None] * np.clip(shifts, -limit, limit)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from hvgui.base.numerals import counted, fixed, percent
-from hvgui.figure import Axis, Curve, Figure, Plot, Points, Role, round_limits, tint
+from hvgui.figure import Axis, Curve, Figure, Grid, Plot, Points, Role, round_limits, tint
 from hvgui.panels.examples import absence, note_on
 from hvgui.panels.learning_curve import progress_of
 from hvgui.panels.parsing import diagram, leaf, learning, skeleton
@@ -59,13 +59,11 @@ def _graph_view(params: Params, result: Result) -> Figure:
         "A rival is the best parse with other switches, and its number is its lead."
         + " A cross is a joint out of place." * (result.truth is not None)
     )
-    return Figure(
-        _parse_headline(params, result),
-        plots,
-        tuple(f"picture graph {each.key}" for each in small),
-        (2.3, 2.5, 1),
-        note=note,
-    )
+    keys = [each.key for each in small]
+    wide = Grid(tuple(f"picture graph {key}" for key in keys), (2.3, 2.5, 1))
+    below = " ".join(key for key in keys for _ in range(6 // len(keys)))
+    tall = Grid(("picture picture picture graph graph graph", below), (), (2.3, 1))
+    return Figure(_parse_headline(params, result), plots, *wide, note=note, tall=tall)
 
 
 def _topologies_view(params: Params, result: Result) -> Figure:

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from hvgui.base.numerals import counted, fixed, percent
-from hvgui.figure import Figure, Plot, Role, tint
-from hvgui.inference.parts.detector import KEPT
+from hvgui.figure import Figure, Grid, Plot, Role, tint
 from hvgui.model import resolved
 from hvgui.panels.examples import absence, note_on
 from hvgui.panels.parts import boxes, learning
@@ -23,7 +22,7 @@ def _boxes_view(params: Params, result: Result) -> Figure:
         f"Of {len(result.search.pyramid.heights):,} windows, each with its parts at their best, "
         f"{result.detections} stand{'s' * (result.detections == 1)} out."
     )
-    note = f"At most {KEPT} boxes a picture."
+    note = "A box has its component's colour."
     if result.curves:
         parts, rigid = (fixed(each.average_precision) for each in result.curves)
         frozen = "frozen parts" if params.layers == 1 else "parts"
@@ -48,7 +47,8 @@ def _boxes_view(params: Params, result: Result) -> Figure:
         boxes.score_plot(params, result),
     ]
     rows = (f"picture picture {side.key}", f"rigid scores {side.key}")
-    return Figure(headline, plots, rows, (1, 1.15, 1.15), (1.9, 1), note)
+    tall = Grid(("picture picture", f"rigid {side.key}", f"scores {side.key}"), (), (2.5, 1, 1.15))
+    return Figure(headline, plots, rows, (1, 1.15, 1.15), (1.9, 1), note, tall=tall)
 
 
 def _templates_view(params: Params, result: Result) -> Figure:
