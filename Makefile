@@ -16,9 +16,10 @@ check: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The generated parts of the manual: the reference page and the screenshots.
+# The generated parts of the manual: the reference page, the gallery and the film.
 docs: $(INSTALLED) system-libraries
 	$(BIN)/python -m tests.manual.reference
+	$(BIN)/python -m tests.manual.gallery
 	$(BIN)/python -m tests.manual.screenshots
 
 benchmark: $(INSTALLED) system-libraries
@@ -28,6 +29,7 @@ benchmark: $(INSTALLED) system-libraries
 $(INSTALLED): pyproject.toml | system-libraries
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/python -m compileall -q hvgui
 	touch $@
 
 system-libraries:

@@ -11,15 +11,15 @@ import pytest
 from hvgui.base.progress import finish
 from hvgui.lecture import Scene, evaluate
 from hvgui.model import kinds
-from hvgui.panels import PANELS
+from hvgui.panels import all_panels
 from tests import folders
 
-every_panel = pytest.mark.parametrize("panel", PANELS, ids=lambda panel: panel.id)
+every_panel = pytest.mark.parametrize("panel", all_panels(), ids=lambda panel: panel.id)
 every_preset = pytest.mark.parametrize(
     ("panel", "preset"),
     [
         pytest.param(panel, preset.name, id=f"{panel.id}:{preset.name}")
-        for panel in PANELS
+        for panel in all_panels()
         for preset in panel.presets
     ],
 )

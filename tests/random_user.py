@@ -20,7 +20,7 @@ from hvgui.gui.lecture.document import SHIPPED
 from hvgui.gui.view.page_view import to_pixmap
 from hvgui.lecture import evaluate
 from hvgui.lecture.files import open_lecture
-from hvgui.panels import PANELS
+from hvgui.panels import all_panels
 from tests import driving
 from tests.cases import same_picture
 
@@ -185,7 +185,7 @@ class RandomUser:
             button.click()
 
     def turn_to_panel(self):
-        self.stage.bring_up(self.random.choice(PANELS).id)
+        self.stage.bring_up(self.random.choice(all_panels()).id)
 
     def preset(self):
         self.pane.session.load_preset(self.random.choice(self.pane.session.panel.presets).name)
@@ -249,7 +249,7 @@ class RandomUser:
     def train(self):
         if not self.pane.trainer:
             self.stage.bring_up(
-                self.random.choice([panel.id for panel in PANELS if panel.training])
+                self.random.choice([panel.id for panel in all_panels() if panel.training])
             )
         bar = self.pane.trainer
         self.random.choice((bar.train, bar.train, bar.step, bar.cancel)).click()

@@ -1,5 +1,6 @@
 """The command line: arguments in, exit status out."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -21,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.environ.setdefault(variable, "1")
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+        if arguments.command == "window":
+            gc.disable()  # it would slow the imports, and the window does its own collecting
         from hvgui.cli.commands import COMMANDS
 
         return COMMANDS[arguments.command](arguments)

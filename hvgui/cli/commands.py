@@ -15,7 +15,7 @@ from hvgui.cli.targets import adjusted, assignment, chosen_scene, finished, scen
 from hvgui.export import Order, deliver, fulfil
 from hvgui.lecture import Outcome, Scene, Sweep, evaluate
 from hvgui.lecture.files import holds_scenes, open_lecture
-from hvgui.panels import PANELS, find_panel, panel_for
+from hvgui.panels import TITLES, all_panels, find_panel, panel_for
 
 
 def _outcome(scene: Scene) -> Outcome:
@@ -26,7 +26,7 @@ def _outcome(scene: Scene) -> Outcome:
 
 
 def _list(arguments: Namespace) -> int:
-    panels = [find_panel(arguments.target)] if arguments.target else list(PANELS)
+    panels = [find_panel(arguments.target)] if arguments.target else all_panels()
     if arguments.json:
         print(json.dumps([listing.describe(panel) for panel in panels], indent=2))
     else:
@@ -90,7 +90,7 @@ def _export(arguments: Namespace) -> int:
 def _window(arguments: Namespace) -> int:
     from hvgui.gui import Opening, launch
 
-    target, ids = arguments.target, [panel.id for panel in PANELS]
+    target, ids = arguments.target, list(TITLES)
     opening = Opening(present=arguments.present)
     if target is not None and holds_scenes(path := Path(target)):
         opening = replace(opening, path=path, lecture=open_lecture(path))

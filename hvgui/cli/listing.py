@@ -6,13 +6,14 @@ from typing import Any
 from hvgui.model import Panel, resolved
 from hvgui.model.parameters import Parameter
 from hvgui.model.readouts import declared_readouts
+from hvgui.panels import TITLES
 
 
 def describe(panel: Panel[Any, Any]) -> dict[str, Any]:
     """A number that suits the data has the default that it takes on the panel's own example."""
     return {
         "id": panel.id,
-        "title": panel.title,
+        "title": TITLES[panel.id],
         "presets": [preset.name for preset in panel.presets],
         "parameters": [
             {"name": name, "kind": item.kind.name, "default": resolved(panel.params(), name)}
@@ -44,12 +45,12 @@ def range_text(parameter: Parameter) -> str:
 
 
 def overview(panels: Sequence[Panel[Any, Any]]) -> str:
-    lines = [f"{panel.id:<14}{panel.title}" for panel in panels]
+    lines = [f"{panel.id:<14}{TITLES[panel.id]}" for panel in panels]
     return "\n".join([*lines, "", "'hvgui list PANEL' gives its presets, parameters and readouts."])
 
 
 def detail(panel: Panel[Any, Any]) -> str:
-    lines = [f"{panel.id}: {panel.title}", "", "Presets"]
+    lines = [f"{panel.id}: {TITLES[panel.id]}", "", "Presets"]
     lines += [f"  {preset.name:<22}{preset.title}" for preset in panel.presets]
     lines += ["", "Parameters"]
     for name, parameter in panel.parameters.items():

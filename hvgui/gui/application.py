@@ -3,6 +3,9 @@
 import gc
 import signal
 import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
@@ -14,12 +17,13 @@ from hvgui.gui.startup import Opening
 from hvgui.gui.window import Window
 from hvgui.lecture import Scene
 
-_COLLECT_EVERY_MS = 1000
+_COLLECT_EVERY_MS, _FULL_EVERY = 1000, 20
 
 
-def _collect() -> None:
-    """A full collection takes longer than a frame, so during a drag only the young are searched."""
-    gc.collect(2 if QApplication.mouseButtons() == Qt.MouseButton.NoButton else 0)
+def _collect(ticks: Iterator[int]) -> None:
+    """A full collection takes several frames, so it is rare, and never comes during a drag."""
+    due = next(ticks) % _FULL_EVERY == 0 and QApplication.mouseButtons() == Qt.MouseButton.NoButton
+    gc.collect(2 if due else 1)
 
 
 def prepare(application: QApplication) -> None:
@@ -31,7 +35,7 @@ def prepare(application: QApplication) -> None:
     gc.disable()
     gc.freeze()  # what is loaded by now lives for good, and need not be searched
     collector = QTimer(application)
-    collector.timeout.connect(_collect)
+    collector.timeout.connect(partial(_collect, count(1)))
     collector.start(_COLLECT_EVERY_MS)
 
 

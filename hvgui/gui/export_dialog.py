@@ -25,6 +25,7 @@ from hvgui.lecture import Outcome, Scene
 from hvgui.lecture.motion import FRAMES_PER_SECOND
 from hvgui.lecture.scene import sweepable
 from hvgui.model.readouts import declared_readouts
+from hvgui.panels import TITLES
 
 _PREVIEW = (704, 396)
 _ANIMATIONS = {
@@ -59,7 +60,7 @@ class ExportDialog(QDialog):
     def __init__(self, outcome: Outcome, parent: QWidget) -> None:
         super().__init__(parent)
         self._outcome = outcome
-        self.setWindowTitle(f"Export {outcome.scene.panel.title}")
+        self.setWindowTitle(f"Export {TITLES[outcome.scene.panel.id]}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         plots = {plot.key: to_plain(plot.title or plot.y.label) for plot in outcome.figure.plots}
         whole: dict[Any, str] = {None: "The whole panel"}

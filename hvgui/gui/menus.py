@@ -18,6 +18,7 @@ from hvgui.gui.lecture.document import SHIPPED
 from hvgui.gui.stage import Stage
 from hvgui.gui.transport import Transport
 from hvgui.lecture import Scene
+from hvgui.panels import find_panel
 
 if TYPE_CHECKING:
     from hvgui.gui.window import Window
@@ -148,7 +149,7 @@ def _panel_menu(menu: QMenu, stage: Stage) -> None:
     for number, (panel_id, dock) in enumerate(stage.docks.items(), start=1):
         _add(
             menu,
-            dock.panel.title,
+            dock.windowTitle(),
             partial(stage.bring_up, panel_id),
             *[f"Ctrl+{number}"] * (number < 10),
         )
@@ -170,7 +171,7 @@ def _panel_menu(menu: QMenu, stage: Stage) -> None:
 
     def offer_playback() -> None:
         for action in playback:
-            action.setEnabled(stage.docks[stage.current].panel.timeline is not None)
+            action.setEnabled(find_panel(stage.current).timeline is not None)
 
     stage.current_changed.connect(offer_playback)
     offer_playback()

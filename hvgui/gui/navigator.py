@@ -1,13 +1,11 @@
 """The list of panels, grouped by topic."""
 
-from itertools import groupby
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from hvgui.gui.stage import Stage
-from hvgui.panels import PANELS
+from hvgui.panels import TOPICS
 
 _PANEL_ID = Qt.ItemDataRole.UserRole
 
@@ -20,11 +18,11 @@ class Navigator(QListWidget):
         self.setObjectName("navigator")
         self.setAccessibleName("Panels")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for topic, panels in groupby(PANELS, lambda panel: panel.topic):
+        for topic, panels in TOPICS.items():
             QListWidgetItem(topic, self).setFlags(Qt.ItemFlag.NoItemFlags)
-            for panel in panels:
-                self.entries[panel.id] = QListWidgetItem(panel.title, self)
-                self.entries[panel.id].setData(_PANEL_ID, panel.id)
+            for panel_id, title in panels.items():
+                self.entries[panel_id] = QListWidgetItem(title, self)
+                self.entries[panel_id].setData(_PANEL_ID, panel_id)
         self._follow()
         stage.current_changed.connect(self._follow)
         self.currentItemChanged.connect(self._open)

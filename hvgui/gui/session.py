@@ -33,7 +33,7 @@ class Session(QObject):
         super().__init__(parent)
         self.panel, self.compute = panel, compute
         self.preset = panel.presets[0].name
-        self.scene = Scene(panel, panel.params())
+        self.scene = self.opening = Scene(panel, panel.params())
         self.shown: Shown | None = None
         self.projections: list[Projection] = []
         self._holders: set[str] = set()
@@ -148,7 +148,7 @@ class Session(QObject):
 
     def fall_back(self) -> None:
         """To the scene on show; or to the opening one, if nothing has been shown yet."""
-        safe = self.shown.outcome.scene if self.shown else Scene(self.panel, self.panel.params())
+        safe = self.shown.outcome.scene if self.shown else self.opening
         if safe != self.scene:
             self.scene = safe
             self.fell_back.emit()

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from hvgui.gui.window import Window
 
 _ROOM_FOR_LEFT, _ROOM_FOR_NOTES = 1360, 1700  # window widths, in pixels
-_LEFT_EMS, _NOTES_EMS, _NAVIGATOR_EMS = 19, 26, 34
+_LEFT_EMS, _NOTES_EMS, _NAVIGATOR_EMS = 19, 26, 45
 
 
 def side_dock(title: str, content: QWidget, window: QMainWindow) -> QDockWidget:
@@ -42,7 +42,7 @@ def fit_sides(window: "Window") -> None:
         [_LEFT_EMS * em, _LEFT_EMS * em, _NOTES_EMS * em],
         Qt.Orientation.Horizontal,
     )
-    panels = min(_NAVIGATOR_EMS * em, window.height() * 45 // 100)  # the lecture needs the rest
+    panels = min(_NAVIGATOR_EMS * em, window.height() * 55 // 100)  # the lecture needs the rest
     heights = [panels, max(window.height() - panels - 4 * em, em)]
     window.resizeDocks(left, heights, Qt.Orientation.Vertical)
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
@@ -11,8 +10,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 from hvgui.gui.appearance import Appearance
 from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.pane import Pane
-from hvgui.model import Panel
-from hvgui.panels import PANELS, panel_for
+from hvgui.panels import TITLES, panel_for
 
 _AREA = Qt.DockWidgetArea.TopDockWidgetArea
 
@@ -26,12 +24,11 @@ class PanelDock(QDockWidget):
 
     file_dropped = Signal(object)  # a floating dock is beyond the reach of the window's own drops
 
-    def __init__(self, panel: Panel[Any, Any], parent: QWidget) -> None:
-        super().__init__(panel.title, parent)
-        self.panel = panel
+    def __init__(self, panel_id: str, parent: QWidget) -> None:
+        super().__init__(TITLES[panel_id], parent)
         self.pane: Pane | None = None
         self.on_show = False  # isVisible() is also true behind a tab
-        self.setObjectName(panel.id)
+        self.setObjectName(panel_id)
         self.setAcceptDrops(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -53,7 +50,7 @@ class Stage(QMainWindow):
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockNestingEnabled(True)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.docks = {panel.id: PanelDock(panel, self) for panel in PANELS}
+        self.docks = {panel_id: PanelDock(panel_id, self) for panel_id in TITLES}
         self.current, self._covered = workspace.panel_id, False
         self._settle = QTimer(self, singleShot=True, interval=0)
         self._settle.timeout.connect(self._catch_up)
@@ -104,13 +101,13 @@ class Stage(QMainWindow):
     def toggle_floating(self) -> None:
         dock = self.docks[self.current]
         dock.setFloating(not dock.isFloating())
-        self.bring_up(dock.panel.id)
+        self.bring_up(dock.objectName())
 
     def pane(self, panel_id: str | None = None) -> Pane:
         """A panel's pane; the current one's by default."""
         dock = self.docks[panel_id or self.current]
         if dock.pane is None:
-            dock.pane = Pane(self._workspace.sessions[dock.panel.id], self._appearance)
+            dock.pane = Pane(self._workspace.sessions[dock.objectName()], self._appearance)
             dock.pane.view.hinted.connect(self.hinted)
             dock.setWidget(dock.pane)
             dock.pane.show()

@@ -1,5 +1,6 @@
 """Starting Qt, or saying in one line why it cannot start."""
 
+import builtins
 import ctypes
 import os
 import re
@@ -57,6 +58,9 @@ def _why_no_platform() -> str:
 def _create_application() -> "QApplication":
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
+
+    # PySide reads every module that is imported after it, for an option that we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
     def exit_before_qt_aborts(kind: QtMsgType, _context: object, _text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:

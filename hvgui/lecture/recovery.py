@@ -15,7 +15,7 @@ _STATE, _ASSET = "state.json", "asset-{}.json"
 
 @dataclass(frozen=True)
 class Desk:
-    """What undo restores: the lecture, the place in it, and every panel's scene as it stands."""
+    """What undo restores: the lecture, the place in it, and each changed panel's scene."""
 
     lecture: Lecture
     index: int | None

@@ -66,8 +66,6 @@ class Panel(Generic[P, R]):
     """
 
     id: str
-    title: str
-    topic: str
     params: type[P]
     result: type[R]
     solve: Callable[[P], R | Work[R]]

@@ -5,6 +5,7 @@ numpy and Qt's widgets. Before that, it opens each panel in one window, and repo
 picture and the longest that the window then stood still.
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -13,6 +14,7 @@ import sys
 import tempfile
 import time
 from itertools import pairwise
+from pathlib import Path
 
 from tests.benchmarks.desktop import ensure_display, open_window
 
@@ -64,23 +66,24 @@ def first_opening(window, panel_id):
 
 
 def main():
+    compileall.compile_dir(Path(__file__).parents[2] / "hvgui", quiet=1)  # as installing does
     ensure_display()
     window = open_window()  # first, because our own Xvfb ends with its last client
-    from hvgui.panels import PANELS
+    from hvgui.panels import TITLES
 
-    openings = {panel.id: first_opening(window, panel.id) for panel in PANELS}
+    openings = {panel_id: first_opening(window, panel_id) for panel_id in TITLES}
     window.close()
     bare = statistics.median(seconds_to_first_line(_BARE) for _ in range(_RUNS))
-    for panel in PANELS:
+    for panel_id in TITLES:
         first = statistics.median(
-            seconds_to_first_line(_UNTIL_PAINTED, panel.id) for _ in range(_RUNS)
+            seconds_to_first_line(_UNTIL_PAINTED, panel_id) for _ in range(_RUNS)
         )
         result = {
-            "panel": panel.id,
+            "panel": panel_id,
             "first_paint_s": round(first, 2),
             "times_bare_imports": round(first / bare, 1),
         }
-        print(json.dumps(result | openings[panel.id]), flush=True)
+        print(json.dumps(result | openings[panel_id]), flush=True)
 
 
 if __name__ == "__main__":

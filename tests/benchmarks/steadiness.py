@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
-from hvgui.panels import PANELS
+from hvgui.panels import all_panels
 from tests import driving
 from tests.random_user import RandomUser
 
@@ -32,7 +32,7 @@ def main():
     arguments = parser.parse_args()
     faulthandler.enable()
     window, start = open_window(), time.perf_counter()
-    for panel in PANELS:
+    for panel in all_panels():
         driving.show_panel(window, panel.id)
     with tempfile.TemporaryDirectory() as folder:
         user = RandomUser(window, Path(folder), arguments.seed)

@@ -15,6 +15,7 @@ from hvgui.cli import main
 from hvgui.export import Request, render
 from hvgui.gui.controls.values import ChoiceControl, FlagControl, NumberControl, NumbersControl
 from hvgui.model import resolved
+from hvgui.panels import TITLES
 from tests import driving
 from tests.cases import every_panel, same_picture
 from tests.driving import settle, show_panel
@@ -185,7 +186,7 @@ def test_no_control_is_clipped(open_window, panel, width, height, text):
 def test_notes_follow_the_panel_with_typeset_equations(window, panel):
     window.notes_dock.show()
     show_panel(window, panel.id)
-    driving.wait_until(lambda: window.notes.toPlainText().startswith(panel.title))
+    driving.wait_until(lambda: window.notes.toPlainText().startswith(TITLES[panel.id]))
     assert len(window.notes.page.equations) >= 3
     assert not {"$", "\\"} & set(window.notes.toPlainText())
     assert "<i>" not in window.notes.toPlainText()

@@ -106,7 +106,7 @@ def test_undo_and_redo_cover_every_change_and_a_drag_is_one_step(window):
     place = driving.grip_place(pane, "slice_a")
     changes = [
         lambda: slide_to(pane.sidebar.form.controls["sigma"], 0.2, 0.3, 0.4),
-        lambda: driving.drag(pane.view, place, place * 1.3),
+        lambda: driving.drag(driving.settle(pane).view, place, place * 1.3),
         lambda: key(KEY.Key_Down, CONTROL),
         lambda: key(KEY.Key_K, CONTROL),
         lambda: pane.session.toggle_hidden("curves/profile"),

@@ -13,7 +13,7 @@ from hvgui.figure.frame import Canvas
 from hvgui.figure.page import compose
 from hvgui.lecture import BadScene, Scene, evaluate, files
 from hvgui.lecture.records import entry_record
-from hvgui.panels import PANELS
+from hvgui.panels import all_panels
 from tests.cases import every_panel
 from tests.figure.test_pages import faults
 
@@ -63,7 +63,7 @@ def test_every_shipped_scene_makes_a_clean_slide(scene):
 def test_every_preset_survives_saving_with_every_parameter_written(tmp_path):
     lecture = tuple(
         Scene(panel, panel.preset(preset.name), pin=panel.params(), caption="σ \ud800\n")
-        for panel in PANELS
+        for panel in all_panels()
         for preset in panel.presets
     )
     files.save_lecture(tmp_path / "all.hvgui", lecture)

@@ -12,7 +12,7 @@ from tests.benchmarks.desktop import open_window  # isort: skip  (it must come b
 from PIL import Image
 
 import hvgui
-from hvgui.panels import PANELS, find_panel
+from hvgui.panels import all_panels, find_panel
 from tests.manual.screenshots import photograph
 
 _CELL, _COLUMNS, _GAP = (800, 450), 3, 8
@@ -46,7 +46,7 @@ def main():
         window = open_window(*map(int, arguments.size.split("x")))
         window.appearance.set_theme(arguments.theme)
         take = partial(photograph, window)
-    for panel in arguments.panels or PANELS:
+    for panel in arguments.panels or all_panels():
         paths = {
             each.name: arguments.folder / f"{panel.id}-{each.name}.png" for each in panel.presets
         }

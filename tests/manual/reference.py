@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hvgui.cli.listing import default_text, range_text
 from hvgui.model.readouts import declared_readouts
-from hvgui.panels import PANELS
+from hvgui.panels import TITLES, all_panels
 
 PATH = Path(__file__).parents[2] / "docs" / "reference.md"
 _INTRODUCTION = """\
@@ -29,7 +29,7 @@ def _section(panel):
     readouts = [(f"`{name}`", item.help) for name, item in declared_readouts(panel.result).items()]
     return "\n".join(
         [
-            f"## `{panel.id}`: {panel.title}\n",
+            f"## `{panel.id}`: {TITLES[panel.id]}\n",
             _table(("Preset", "Shows"), presets),
             _table(("Parameter", "Default", "Values", "Meaning"), parameters),
             _table(("Readout", "Meaning"), readouts),
@@ -38,7 +38,7 @@ def _section(panel):
 
 
 def reference():
-    return "\n".join([_INTRODUCTION, *map(_section, PANELS)])
+    return "\n".join([_INTRODUCTION, *map(_section, all_panels())])
 
 
 if __name__ == "__main__":

@@ -1,18 +1,22 @@
-"""python -m tests.manual.screenshots [--all FOLDER] [--size 1280x720] [--theme dark]
+"""python -m tests.manual.screenshots: film drags in the real window, for the README."""
 
-Photographs the real window: the README's picture, or with --all every preset of every panel.
-"""
-
-from argparse import ArgumentParser
 from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
-from hvgui.gui.lecture.document import INTRODUCTION
-from hvgui.panels import PANELS
+import numpy as np
+from PIL import Image, ImageQt
+
 from tests import driving
 
-_README_PICTURE = Path(__file__).parents[2] / "docs" / "images" / "window.png"
+_FILM = Path(__file__).parents[2] / "docs" / "images" / "window.gif"
+# A panel, a slider, and the shares of its length between which it is dragged.
+_SHOTS = (
+    ("gbr", "lam", 0.2, 0.75),
+    ("phase-space", "sigma", 0.2, 0.7),
+    ("max-margin", "temperature", 0.8, 0),
+)
+_FRAMES, _FRAME_MS, _PAUSE_MS = 16, 130, 900
 
 
 def photograph(window, panel_id, preset, path):
@@ -22,33 +26,29 @@ def photograph(window, panel_id, preset, path):
     assert window.grab().save(str(path))
 
 
-def wait_for_thumbnails(window):
-    scenes, count = window.editor.scenes, -1
-    while len(scenes.thumbnails) > count:
-        count = len(scenes.thumbnails)
-        driving.run_events(1000)
+def film(window, panel_id, name, first, last):
+    pane = driving.show_panel(window, panel_id)
+    slider, session = pane.sidebar.form.controls[name].slider, pane.session
+    driving.click(slider, slider.place_of(first))
+    driving.settle(pane)
+    driving.press(slider, slider.place_of(first))
+    for share in np.linspace(first, last, _FRAMES):
+        driving.move(slider, slider.place_of(share))
+        driving.wait_until(lambda: session.shown.outcome.scene == session.scene)
+        driving.run_events(20)
+        yield ImageQt.fromqpixmap(window.grab()).convert("RGB")
+    driving.release(slider, slider.place_of(last))
 
 
 def main():
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--all", metavar="FOLDER", type=Path)
-    parser.add_argument("--size", default="1920x1080")
-    parser.add_argument("--theme", default="light")
-    arguments = parser.parse_args()
-    window = open_window(*map(int, arguments.size.split("x")))
-    window.appearance.set_theme(arguments.theme)
-    if arguments.all:
-        arguments.all.mkdir(parents=True, exist_ok=True)
-        for panel in PANELS:
-            for preset in panel.presets:
-                photograph(
-                    window, panel.id, preset.name, arguments.all / f"{panel.id}-{preset.name}.png"
-                )
-    else:
-        window.document.open(INTRODUCTION)
-        wait_for_thumbnails(window)
-        photograph(window, "gbr", None, _README_PICTURE)
+    window, frames = open_window(1280, 720), []
+    for shot in _SHOTS:
+        pictures = list(film(window, *shot))
+        palette = pictures[_FRAMES // 2].quantize(255)  # one for the shot, so that little changes
+        frames += [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
     window.close()
+    durations = ([_FRAME_MS] * (_FRAMES - 1) + [_PAUSE_MS]) * len(_SHOTS)
+    frames[0].save(_FILM, save_all=True, append_images=frames[1:], duration=durations, loop=0)
 
 
 if __name__ == "__main__":

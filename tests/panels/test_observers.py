@@ -10,7 +10,7 @@ from hvgui.inference.proportions import wilson_interval
 from hvgui.inference.search import errors
 from hvgui.inference.search.items import GaussianItems
 from hvgui.model import Experiment
-from hvgui.panels import PANELS
+from hvgui.panels import all_panels
 from tests.cases import outcome_of
 from tests.figure.test_pages import VIEWS, Canvas, compose, faults
 
@@ -84,7 +84,7 @@ def test_what_is_no_table_of_counts(change, complaint):
 
 
 @pytest.mark.parametrize(
-    "panel", [each for each in PANELS if each.experiment], ids=lambda each: each.id
+    "panel", [each for each in all_panels() if each.experiment], ids=lambda each: each.id
 )
 def test_any_block_of_answers_makes_a_clean_figure_from_any_preset(panel):
     experiment, random = panel.experiment, np.random.default_rng(0)

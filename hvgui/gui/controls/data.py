@@ -42,10 +42,11 @@ class DataControl(Control):
         self.column.addWidget(self._name)
         self.column.addLayout(row)
         if isinstance(self.parameter.kind, kinds.PhotographOrFolder):
-            self.folder = QPushButton("Open a folder…")
+            self.folder = QPushButton("Folder…")
+            self.folder.setObjectName("narrow")
             self.folder.clicked.connect(self.folder_requested)
-            self.column.addWidget(self.folder)
-            self.inputs.append(self.folder)
+            row.insertWidget(1, self.folder)
+            self.inputs.insert(1, self.folder)
 
     def _use_main(self) -> None:
         self.open_requested.emit()
@@ -57,8 +58,12 @@ class DataControl(Control):
     def show_params(self, params: Any) -> None:
         asset: Asset | None = getattr(params, self.name)
         self._name.setText(f"{asset.name}: {asset.summary}" if asset else "")
-        self.main.setText("Open…" if asset else f"Open a {self.parameter.kind.name}…")
-        self.preview.setVisible(asset is not None and type(self.parameter.kind) is kinds.TableData)
+        kind = self.parameter.kind
+        offer = (
+            "Photograph…" if isinstance(kind, kinds.PhotographOrFolder) else f"Open a {kind.name}…"
+        )
+        self.main.setText("Open…" if asset else offer)
+        self.preview.setVisible(asset is not None and type(kind) is kinds.TableData)
         for widget in (self._name, self.remove):
             widget.setVisible(asset is not None)
 

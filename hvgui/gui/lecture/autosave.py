@@ -34,8 +34,7 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._store)
         workspace.recorded.connect(self.schedule)
         document.changed.connect(self.schedule)
-        for session in workspace.sessions.values():
-            session.changed.connect(partial(self.schedule, _DELAY_WHILE_MOVING_MS))
+        workspace.scene_changed.connect(partial(self.schedule, _DELAY_WHILE_MOVING_MS))
 
     @property
     def pending(self) -> bool:

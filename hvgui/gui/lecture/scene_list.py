@@ -16,6 +16,7 @@ from hvgui.gui.lecture.workspace import Workspace
 from hvgui.gui.view.page_view import to_pixmap
 from hvgui.gui.worker import Done, Report
 from hvgui.lecture import BadScene, Entry, Scene, evaluate
+from hvgui.panels import TITLES
 
 _SIZE, _FINENESS = QSize(96, 60), 3
 
@@ -81,7 +82,7 @@ class SceneList(QListWidget):
             title = (
                 f"⚠ {entry.title or 'Unreadable scene'}"
                 if isinstance(entry, BadScene)
-                else entry.title or entry.panel.title
+                else entry.title or TITLES[entry.panel.id]
             )
             self.item(row).setText(f"{row + 1}  {title}")
             self.item(row).setIcon(self.thumbnails.get(key, self.thumbnails[None]))

@@ -1,6 +1,6 @@
 """The lecture and every panel's scene, with undo over all of it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -14,31 +14,48 @@ from hvgui.gui.session import Session
 from hvgui.lecture import BadScene, Entry, Lecture, Scene
 from hvgui.lecture.files import check_length
 from hvgui.lecture.recovery import Desk
-from hvgui.panels import PANELS
+from hvgui.panels import TITLES, find_panel
 
 _MOST_UNDO_STEPS = 500
+
+
+class _Sessions(dict[str, Session]):
+    """Each is started when it is first asked for."""
+
+    def __init__(self, start: Callable[[str], Session]) -> None:
+        super().__init__()
+        self._start = start
+
+    def __missing__(self, panel_id: str) -> Session:
+        self[panel_id] = self._start(panel_id)
+        return self[panel_id]
 
 
 class Workspace(QObject):
     lecture_changed = Signal()  # its scenes, or the place in it
     recorded = Signal()  # the desk has changed, and no drag is under way
+    scene_changed = Signal()  # of any panel, even during a drag
     panel_wanted = Signal(str)
     failed = Signal(str)
 
     def __init__(self, compute: Compute, parent: QObject) -> None:
         super().__init__(parent)
-        self.sessions = {panel.id: Session(panel, compute, self) for panel in PANELS}
+        self._compute, self.sessions = compute, _Sessions(self._start_session)
         self.lecture: Lecture = ()
         self.index: int | None = None
-        self.panel_id = PANELS[0].id
+        self.panel_id = next(iter(TITLES))
         self._past, self._future = [self.desk], list[Desk]()
         self._grouping = False
         self._last_tag: Hashable = None
-        for panel_id, session in self.sessions.items():
-            session.changed.connect(partial(self._record, panel_id))
-            session.released.connect(partial(self._record, panel_id))
-            session.fell_back.connect(self._forget_failure)
-            session.answered.connect(partial(self._keep_answers, session))
+
+    def _start_session(self, panel_id: str) -> Session:
+        session = Session(find_panel(panel_id), self._compute, self)
+        session.changed.connect(partial(self._record, panel_id))
+        session.changed.connect(self.scene_changed)
+        session.released.connect(partial(self._record, panel_id))
+        session.fell_back.connect(self._forget_failure)
+        session.answered.connect(partial(self._keep_answers, session))
+        return session
 
     @property
     def session(self) -> Session:
@@ -50,7 +67,11 @@ class Workspace(QObject):
 
     @property
     def desk(self) -> Desk:
-        scenes = tuple(session.scene for session in self.sessions.values())
+        scenes = tuple(
+            session.scene
+            for _, session in sorted(self.sessions.items())
+            if session.scene != session.opening
+        )
         return Desk(self.lecture, self.index, scenes, self.panel_id)
 
     @property
@@ -185,10 +206,11 @@ class Workspace(QObject):
     def _restore(self, desk: Desk, panel_id: str) -> None:
         self._grouping = True
         self.lecture, self.index = desk.lecture, desk.index
-        for scene in desk.scenes:
+        untouched = {panel_id: session.opening for panel_id, session in self.sessions.items()}
+        for scene in (untouched | {scene.panel.id: scene for scene in desk.scenes}).values():
             if scene != self.sessions[scene.panel.id].scene:
                 self.sessions[scene.panel.id].show_scene(scene)
-        self._turn_to(panel_id if panel_id in self.sessions else self.panel_id)
+        self._turn_to(panel_id if panel_id in TITLES else self.panel_id)
         self._grouping, self._last_tag = False, None
         self.lecture_changed.emit()
         self.recorded.emit()

@@ -1,1 +1,1 @@
-"""Showing a page with pyqtgraph, and turning the pointer and keys into gestures."""
+"""Showing a page with Qt, and turning the pointer and keys into gestures."""

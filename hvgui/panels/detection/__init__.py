@@ -8,8 +8,6 @@ from hvgui.panels.detection.solve import Result, new_trial, solve
 
 PANEL = Panel(
     id="detection",
-    title="Detection",
-    topic="Deciding",
     params=Params,
     result=Result,
     solve=solve,

@@ -8,8 +8,6 @@ from hvgui.panels.em.solve import Result, sketch, solve
 
 PANEL = Panel(
     id="em",
-    title="EM",
-    topic="Iterating",
     params=Params,
     result=Result,
     solve=solve,

@@ -19,8 +19,6 @@ _EVIDENCE = {"view": "evidence"}
 
 PANEL = Panel(
     id="gbr",
-    title="Bas-relief",
-    topic="Integrating out",
     params=Params,
     result=Result,
     solve=solve,

@@ -12,8 +12,6 @@ _LEVELS = {"view": "levels"}
 
 PANEL = Panel(
     id="labeling",
-    title="Labeling",
-    topic="Vision systems",
     params=Params,
     result=Result,
     solve=solve,

@@ -9,8 +9,6 @@ _TWO_PEAKS = {"integrand": "two-peaks", "alpha": 5}
 
 PANEL = Panel(
     id="laplace",
-    title="Laplace",
-    topic="Integrating out",
     params=Params,
     result=Result,
     solve=solve,

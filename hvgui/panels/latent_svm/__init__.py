@@ -12,8 +12,6 @@ _UNLUCKY = {"start": "random", "seed": 1}
 
 PANEL = Panel(
     id="latent-svm",
-    title="Latent SVM",
-    topic="Learning",
     params=Params,
     result=Result,
     solve=solve,

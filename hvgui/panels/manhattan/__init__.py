@@ -9,8 +9,6 @@ _LOOKING_UP = {"camera_compass": 35, "camera_pitch": 14, "camera_roll": 4}
 
 PANEL = Panel(
     id="manhattan",
-    title="Manhattan",
-    topic="Deciding",
     params=Params,
     result=Result,
     solve=solve,

@@ -10,8 +10,6 @@ _ELECTION = {"example": "election"}
 
 PANEL = Panel(
     id="marginals",
-    title="Marginals",
-    topic="Integrating out",
     params=Params,
     result=Result,
     solve=solve,

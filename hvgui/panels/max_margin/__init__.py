@@ -12,8 +12,6 @@ _COLD = {"temperature": 0}
 
 PANEL = Panel(
     id="max-margin",
-    title="Max margin",
-    topic="Learning",
     params=Params,
     result=Result,
     solve=solve,

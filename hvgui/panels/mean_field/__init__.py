@@ -8,8 +8,6 @@ from hvgui.panels.mean_field.solve import Result, solve
 
 PANEL = Panel(
     id="mean-field",
-    title="Mean field",
-    topic="Iterating",
     params=Params,
     result=Result,
     solve=solve,

@@ -10,8 +10,6 @@ from hvgui.panels.motion.train import train
 
 PANEL = Panel(
     id="motion",
-    title="Motion",
-    topic="Vision systems",
     params=Params,
     result=Result,
     solve=solve,

@@ -10,8 +10,6 @@ from hvgui.panels.parsing.train import train
 
 PANEL = Panel(
     id="parsing",
-    title="Parsing",
-    topic="Vision systems",
     params=Params,
     result=Result,
     solve=solve,
@@ -22,7 +20,7 @@ PANEL = Panel(
     presets=(
         Preset("figure", "Parsing a figure"),
         Preset("topologies", "A hundred topologies", {"view": "topologies"}),
-        Preset("switch", "Forcing a switch", {"arm_a": 1}),
+        Preset("switch", "Forcing a switch", {"arm_b": 3}),
         Preset("pin", "Pinning a wrist", {"pin": "b"}),
         Preset("occluder", "A hidden knee", {"occluder": 0.2}),
         Preset("leaf", "A wrist alone is hard to find", {"view": "leaf"}),

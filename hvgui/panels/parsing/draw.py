@@ -49,9 +49,10 @@ def _graph_view(params: Params, result: Result) -> Figure:
     ]
     for at, (score, parse) in enumerate(result.rivals):
         lead = score - result.score
+        name = "The best" if score == result.ranked[0][0] and lead > 0.005 else "Rival"
         small.append(
             skeleton.small_plot(
-                f"rival-{at}", f"Rival: {'+' * (lead > 0.005)}{fixed(lead)}", result, parse
+                f"rival-{at}", f"{name}: {'+' * (lead > 0.005)}{fixed(lead)}", result, parse
             )
         )
     plots = [skeleton.main_plot(params, result), diagram.graph_plot(params, result), *small]
@@ -97,7 +98,7 @@ def _topologies_view(params: Params, result: Result) -> Figure:
 
 def _leaf_view(params: Params, result: Result) -> Figure:
     alone, in_context = (
-        counted(leaf.peaks(each), "place") for each in leaf.maps_of(params, result)
+        counted(leaf.peaks(each), "region") for each in leaf.maps_of(params, result)
     )
     name = JOINT_NAMES[leaf.chosen(params)]
     headline = (
@@ -106,7 +107,7 @@ def _leaf_view(params: Params, result: Result) -> Figure:
         f"{tint(Role.EXACT, f'the whole body, {in_context}')}."
     )
     note = (
-        "A place is liked if it is halfway from the median score to the best, which is crossed. "
+        "A region is liked if it is halfway from the median score to the best, which is ringed. "
         "The maps are unpruned and unforced."
     )
     return Figure(

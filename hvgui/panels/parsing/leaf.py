@@ -3,7 +3,8 @@
 import numpy as np
 
 from hvgui.base.arrays import Floats
-from hvgui.figure import Axis, Image, Mark, Plot, Points, Role, tint
+from hvgui.figure import Axis, Curve, Image, Mark, Plot, Points, Role, tint
+from hvgui.figure.geometry import circle
 from hvgui.inference.parsing.graph import SIDE
 from hvgui.panels import puppet
 from hvgui.panels.glyphs import glyphs
@@ -44,7 +45,14 @@ def _map_plot(key: str, title: str, scores: Floats, role: Role) -> Plot:
     limits = min(float(np.quantile(scores, 0.8)), top - 1e-3), top
     marks = [
         Image("scores", scores[::-1], extent, limits, sharp=True),
-        Points("best", [column + 0.5], [-row - 0.5], 1.5, hollow=False, role=role, symbol="cross"),
+        Curve(
+            "best",
+            *circle(float(column) + 0.5, -float(row) - 0.5, 2.5),
+            role=role,
+            dash="solid",
+            weight="bold",
+            halo=True,
+        ),
     ]
     return Plot.picture(key, tint(role, title), extent, marks)
 
@@ -62,7 +70,7 @@ def plots(params: Params, result: Result) -> list[Plot]:
         skeleton.main_plot(params, result),
         Plot(
             "chooser",
-            "Click a joint",
+            "The joint",
             Axis("", -45, 45),
             Axis("", -55, 57),
             chooser,

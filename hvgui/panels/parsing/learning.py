@@ -4,7 +4,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.data import Learnt
-from hvgui.figure import Axis, Band, Plot, Role, round_limits
+from hvgui.figure import Axis, Band, Plot, Role
 from hvgui.inference.parsing.graph import SIDE
 from hvgui.panels.glyphs import glyphs
 from hvgui.panels.learning_curve import progress_of, traced
@@ -26,17 +26,23 @@ def _curves(learnt: Learnt) -> list[Plot]:
         np.unique(np.linspace(0, done - 1, 150).astype(int)),
     )
     gap = [
-        Band("gap", tested, below, primal, 0.15, role=Role.MUTED),
+        Band("gap", tested, below.clip(1e-6), primal, 0.15, role=Role.MUTED),
         *traced("primal", tested, primal, Role.EXACT, "primal"),
         *traced("dual", some + 1.0, learnt.array("train", -1)[some], Role.APPROXIMATE, "dual"),
     ]
     right = [
-        *traced("train", tested, known, Role.MUTED, "train"),
         *traced("test", tested, unknown, Role.EXACT, "test"),
+        *traced("train", tested, known, Role.RIVAL, "train"),
     ]
-    top = round_limits(0, 1.5 * max(primal[-1], 1), 4)[1]
+    top = 1.3 * max(primal.max(), 1)
     return [
-        Plot("gap", "The duality gap", x, Axis("objective", 0, top), gap),
+        Plot(
+            "gap",
+            "The duality gap",
+            x,
+            Axis("objective", min(top / 100, max(primal[-1], 1e-3) / 4), top, log=True),
+            gap,
+        ),
         Plot("curve", "The learning curve", x, Axis("joints right", 0, 1.04, percent=True), right),
     ]
 

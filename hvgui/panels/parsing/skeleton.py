@@ -87,4 +87,6 @@ def main_plot(params: Params, result: Result, more: list[Mark] | None = None) ->
         marks.append(
             Handle("pin", *place, "xy", hint="Drag the pin", role=ROLES[f"arm_{params.pin}"])
         )
-    return picture_plot("picture", "The best parse", result.pixels, marks, 0.2)
+    return picture_plot(
+        "picture", "The parse" if result.score_lost else "The best parse", result.pixels, marks, 0.2
+    )

@@ -12,8 +12,6 @@ _TOYS = {"scene": "toys", "threshold": -0.45}
 
 PANEL = Panel(
     id="parts",
-    title="Parts",
-    topic="Vision systems",
     params=Params,
     result=Result,
     solve=solve,
@@ -26,7 +24,7 @@ PANEL = Panel(
         Preset("templates", "What a person looks like", {"view": "templates"}),
         Preset("toys", "What parts gain", _TOYS),
         Preset("kinds", "Hidden kinds, rediscovered", _TOYS | {"view": "learning"}),
-        Preset("frozen", "The same parts, frozen", _TOYS | {"layers": 1}),
-        Preset("one-kind", "Failure: one component for two kinds", _TOYS | {"components": 1}),
+        Preset("frozen", "The same parts, frozen", _TOYS | {"layers": 1, "threshold": -0.6}),
+        Preset("one-kind", "Failure: one component", _TOYS | {"components": 1}),
     ),
 )

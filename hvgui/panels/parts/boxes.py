@@ -4,7 +4,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.base.numerals import fixed
-from hvgui.figure import Axis, Curve, Handle, Image, Mark, Plot, Role, Text, series, tint
+from hvgui.figure import Axis, Curve, Handle, Image, Mark, Plot, Role, Segments, Text, series, tint
 from hvgui.figure.geometry import separate_lines
 from hvgui.inference.parts import tree
 from hvgui.inference.parts.boxes import overlaps, verdicts
@@ -26,62 +26,66 @@ def outlines(boxes: Floats) -> Floats:
     return separate_lines(*(np.column_stack(each) for each in corners)).T
 
 
-def _box_marks(params: Params, result: Result, found: Found) -> list[Mark]:
+def _box_marks(
+    params: Params, result: Result, found: Found, role: Role | None = None
+) -> list[Mark]:
     """A false alarm is dashed, and a true box that is missed is dotted."""
-    boxes = found.boxes[found.scores >= params.threshold]
-    said = (
-        np.ones(len(boxes))
-        if result.truth is None
-        else verdicts(boxes, result.truth, OVERLAPS[params.strict])
-    )
-    missed: list[Mark] = []
+    boxes, needed = found.boxes[found.scores >= params.threshold], OVERLAPS[params.strict]
+    said, marks = np.ones(len(boxes), int), list[Mark]()
     if result.truth is not None:
-        wanted = result.truth.boxes[~result.truth.difficult]
-        nearest = overlaps(wanted[:, None], boxes).max(axis=1, initial=0)
-        missed = [
-            Curve("missed", *outlines(wanted[nearest < OVERLAPS[params.strict]]), dash="dotted")
-        ]
-    return missed + [
+        said, wanted = (
+            verdicts(boxes, result.truth, needed),
+            result.truth.boxes[~result.truth.difficult],
+        )
+        missed = wanted[overlaps(wanted[:, None], boxes).max(axis=1, initial=0) < needed]
+        marks.append(Curve("missed", *outlines(missed), dash="dotted", halo=True))
+    return marks + [
         Curve(
             f"box-{at}",
             *outlines(box[None]),
-            role=COMPONENT_ROLES[found.components[at] % 3] if said[at] >= 0 else Role.APPROXIMATE,
-            weight="heavy",
+            role=role or _role(found, at),
+            dash="solid" if said[at] >= 0 else "dashed",
+            weight="bold",
             halo=True,
         )
         for at, box in enumerate(boxes)
     ]
 
 
-def _part_marks(params: Params, result: Result, at: int) -> list[Mark]:
+def _role(found: Found, at: int) -> Role:
+    return COMPONENT_ROLES[int(found.components[at]) % len(COMPONENT_ROLES)]
+
+
+def _tiles(result: Result, at: int, at_rest: bool = False) -> list[Floats]:
+    """The boxes of a detection's parts and of its subparts, shrunk a little to tell them apart."""
     component, window = int(result.found.components[at]), int(result.found.windows[at])
     pyramid, moves = result.search.pyramid, result.search.moves(component, window)
     assert moves is not None
     cell = COARSE / 2 * pyramid.heights[window] / HEIGHT
-    origin, marks = pyramid.centres[window] - cell * np.array(WINDOW[::-1]), list[Mark]()
-    layers = zip(tree.corners(moves), (tree.PART, tree.SUBPART), (0.1, 0.25), strict=True)
-    for layer, (corners, shape, inset) in enumerate(
-        list(layers)[: min(params.layers - 1, 1 if at else 2)]
-    ):
-        boxes = np.hstack(
+    origin = pyramid.centres[window] - cell * np.array(WINDOW[::-1])
+    layers = zip(
+        tree.corners(moves * (not at_rest)), (tree.PART, tree.SUBPART), (0.1, 0.25), strict=True
+    )
+    return [
+        np.hstack(
             [origin + cell * each[:, ::-1] for each in (corners + inset, corners + shape - inset)]
         )
-        marks.insert(
-            0,
-            Curve(
-                f"parts-{at}-{layer}",
-                *outlines(boxes),
-                role=COMPONENT_ROLES[component % 3],
-                weight="hair" if layer else "thin",
-            ),
-        )
-    return marks
+        for corners, shape, inset in layers
+    ]
 
 
 def found_plot(params: Params, result: Result) -> Plot:
     found, detailed = result.found, range(min(result.detections, _DETAILED))
     marks = [
-        *(mark for at in detailed for mark in _part_marks(params, result, at)),
+        *(
+            Curve(
+                f"parts-{at}",
+                *outlines(_tiles(result, at)[0]),
+                role=_role(found, at),
+                weight="hair",
+            )
+            for at in detailed
+        ),
         *_box_marks(params, result, found),
         *(
             Text(
@@ -97,26 +101,45 @@ def found_plot(params: Params, result: Result) -> Plot:
         ),
         *Occluder.of(params).handles(result.pixels),
     ]
-    title = (
-        "Parts, frozen",
-        "Boxes, with 9 parts",
-        "Boxes, 9 parts, and the best one's 36 subparts",
-    )[params.layers - 1]
+    title = "With parts, frozen" if params.layers == 1 else "With parts"
     return picture_plot("picture", tint(Role.EXACT, title), result.pixels, marks, 0.25)
 
 
+def close_up(params: Params, result: Result) -> Plot:
+    """The best window, with an arrow from each part's rest to its place."""
+    (parts, subparts), (rests, _), role = (
+        _tiles(result, 0),
+        _tiles(result, 0, True),
+        _role(result.found, 0),
+    )
+    start, end = ((each[:, :2] + each[:, 2:]) * [0.5, -0.5] for each in (rests, parts))
+    moved, margin = np.abs(end - start).max(axis=1) > 1e-6, 0.2 * np.ptp(rests[:, ::2])
+    x0, y0, x1, y1 = np.hstack([start, end])[moved].T
+    marks: list[Mark] = [
+        Curve(
+            "subparts",
+            *outlines(subparts[: len(subparts) * (params.layers == 3)]),
+            role=role,
+            weight="hair",
+        ),
+        Curve("parts", *outlines(parts), role=role, weight="normal", halo=True),
+        Segments("moves", x0, y0, x1, y1, arrow=True, halo=True),
+    ]
+    (left, top), (right, bottom) = rests[0, :2] - margin, rests[-1, 2:] + margin
+    whole = picture_plot("close-up", "", result.pixels, marks, 0.3)
+    title = tint(role, f"Component {result.found.components[0] + 1}")
+    return Plot.picture("close-up", title, (left, right, -bottom, -top), whole.marks[:-1])
+
+
 def rigid_plot(params: Params, result: Result) -> Plot:
+    marks = _box_marks(params, result, result.rigid, Role.APPROXIMATE)
     return picture_plot(
-        "rigid",
-        tint(Role.APPROXIMATE, "Rigid templates"),
-        result.pixels,
-        _box_marks(params, result, result.rigid),
-        0.25,
+        "rigid", tint(Role.APPROXIMATE, "Rigid templates"), result.pixels, marks, 0.25
     )
 
 
 def score_plot(params: Params, result: Result) -> Plot:
-    pyramid, (rows, columns, _) = result.search.pyramid, result.pixels.shape
+    pyramid = result.search.pyramid
     at = (
         min(params.level, len(pyramid.levels)) - 1
         if params.level
@@ -131,8 +154,8 @@ def score_plot(params: Params, result: Result) -> Plot:
     )
     return Plot.picture(
         "scores",
-        f"Scores at scale {at + 1} of {len(pyramid.levels)}",
-        (0, columns, -rows, 0),
+        f"Scores, scale {at + 1} of {len(pyramid.levels)}",
+        image.extent,
         [image],
     )
 

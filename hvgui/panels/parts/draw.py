@@ -7,7 +7,7 @@ from hvgui.figure import Figure, Grid, Plot, Role, tint
 from hvgui.model import resolved
 from hvgui.panels.examples import absence, note_on
 from hvgui.panels.parts import boxes, learning
-from hvgui.panels.parts.params import Params
+from hvgui.panels.parts.params import Params, is_toys
 from hvgui.panels.parts.solve import Result, settings_of
 
 
@@ -22,12 +22,13 @@ def _boxes_view(params: Params, result: Result) -> Figure:
         f"Of {len(result.search.pyramid.heights):,} windows, each with its parts at their best, "
         f"{result.detections} stand{'s' * (result.detections == 1)} out."
     )
-    note = "A box has its component's colour."
+    note = "The close-up is the best window, and its arrows are its parts' moves."
     if result.curves:
         parts, rigid = (fixed(each.average_precision) for each in result.curves)
         frozen = "frozen parts" if params.layers == 1 else "parts"
+        alone = " with one component," * (settings_of(params).components == 1)
         headline = (
-            f"Over {counted(result.pictures, 'test picture')}, "
+            f"Over {counted(result.pictures, 'test picture')},{alone} "
             f"{tint(Role.EXACT, f'{frozen} reach an average precision of {parts}')}; "
             f"{tint(Role.APPROXIMATE, f'rigid templates, {rigid}')}."
         )
@@ -35,20 +36,28 @@ def _boxes_view(params: Params, result: Result) -> Figure:
             " Dashed: a false alarm. Dotted: a miss."
             + " The curve is without the occluder." * bool(params.occluder)
         )
+    if is_toys(params):
+        note += " A toy is four rings; a decoy has crosses."
     side = (
         learning.template_plot(result.learnt, result.found.components[0])
         if result.truth is None
         else boxes.curve_plot(params, result)
     )
-    plots = [
-        boxes.found_plot(params, result),
-        side,
-        boxes.rigid_plot(params, result),
-        boxes.score_plot(params, result),
+    pictures = [
+        plot(params, result)
+        for plot in (boxes.found_plot, boxes.rigid_plot, boxes.close_up, boxes.score_plot)
     ]
-    rows = (f"picture picture {side.key}", f"rigid scores {side.key}")
-    tall = Grid(("picture picture", f"rigid {side.key}", f"scores {side.key}"), (), (2.5, 1, 1.15))
-    return Figure(headline, plots, rows, (1, 1.15, 1.15), (1.9, 1), note, tall=tall)
+    wide = Grid(
+        (f"picture close-up {side.key}", f"rigid close-up {side.key}", "rigid close-up scores"),
+        (2, 1.1, 1.5),
+        (1, 0.2, 0.8),
+    )
+    tall = Grid(
+        ("picture picture close-up", "rigid rigid close-up", f"scores {side.key} {side.key}"),
+        (1, 0.7, 0.9),
+        (1, 1, 1.1),
+    )
+    return Figure(headline, [*pictures, side], *wide, note=note, tall=tall)
 
 
 def _templates_view(params: Params, result: Result) -> Figure:

@@ -101,22 +101,6 @@ def rankings(tests: tuple[Source, ...], settings: Settings) -> Work[list[Ranking
     return [Ranking.of(found, truths, needed) for needed in OVERLAPS]
 
 
-def _scored(
-    result: Result, tests: tuple[Source, ...], settings: Settings, baseline: Settings, strict: bool
-) -> Work[Result]:
-    parts, rigid = (yield from rankings(tests, settings)), (yield from rankings(tests, baseline))
-    ap50, ap70, rigid_ap50, rigid_ap70 = (each.average_precision for each in (*parts, *rigid))
-    return replace(
-        result,
-        curves=(parts[strict], rigid[strict]),
-        pictures=len(tests),
-        ap50=ap50,
-        ap70=ap70,
-        rigid_ap50=rigid_ap50,
-        rigid_ap70=rigid_ap70,
-    )
-
-
 def solve(params: Params) -> Work[Result]:
     settings, source, occluder = settings_of(params), source_of(params), Occluder.of(params)
     baseline, picture = Settings(settings.learnt, "rigid", settings.components), picture_of(source)
@@ -140,10 +124,20 @@ def solve(params: Params) -> Work[Result]:
     )
     if not tests or (folder and done < planned):
         return result
-    scoring = _scored(result, tests, settings, baseline, params.strict)
-    # Only a folder takes long enough to be worth a picture without its curve.
-    return (
-        yield from part_of(
-            scoring, "Scoring the test pictures", 0, 1, (lambda: result) if folder else None
-        )
+    # The rigid curve outlasts a drag, so a wait for it means that the pictures are new. A folder
+    # is slow in any case. Either is worth showing without the curves meanwhile.
+    label, so_far = "Scoring the test pictures", lambda: result
+    rigid_curves = yield from part_of(rankings(tests, baseline), label, 0, 2, so_far)
+    curves = yield from part_of(rankings(tests, settings), label, 1, 2, so_far if folder else None)
+    ap50, ap70, rigid_ap50, rigid_ap70 = (
+        each.average_precision for each in (*curves, *rigid_curves)
+    )
+    return replace(
+        result,
+        curves=(curves[params.strict], rigid_curves[params.strict]),
+        pictures=len(tests),
+        ap50=ap50,
+        ap70=ap70,
+        rigid_ap50=rigid_ap50,
+        rigid_ap70=rigid_ap70,
     )

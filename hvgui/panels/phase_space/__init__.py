@@ -21,8 +21,6 @@ _TWO_PEAKS = {"prior": "two-gaussians", "sigma": 0.15, "tau": 0.15}
 
 PANEL = Panel(
     id="phase-space",
-    title="Phase space",
-    topic="Integrating out",
     params=Params,
     result=Result,
     solve=solve,

@@ -8,8 +8,6 @@ from hvgui.panels.robust.solve import Result, solve
 
 PANEL = Panel(
     id="robust",
-    title="Robust",
-    topic="Deciding",
     params=Params,
     result=Result,
     solve=solve,

@@ -39,8 +39,6 @@ def _swap(params: Params) -> Params:
 
 PANEL = Panel(
     id="search",
-    title="Visual search",
-    topic="Deciding",
     params=Params,
     result=Result,
     solve=solve,

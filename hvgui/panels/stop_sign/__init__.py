@@ -8,8 +8,6 @@ from hvgui.panels.stop_sign.solve import Result, solve
 
 PANEL = Panel(
     id="stop-sign",
-    title="Stop sign",
-    topic="Iterating",
     params=Params,
     result=Result,
     solve=solve,
