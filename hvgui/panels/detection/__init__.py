@@ -16,8 +16,12 @@ PANEL = Panel(
     experiment=EXPERIMENT,
     actions=(Action("New trial", new_trial, when=one_trial),),
     presets=(
-        Preset("zone", "Something, but nothing in particular"),
-        Preset("noisy", "A noisy trial", {"noisy": True, "noise_cos": -0.6, "noise_sin": 1.3}),
+        Preset("zone", "Something, but what?"),
+        Preset(
+            "noisy",
+            "Another trial, pixel by pixel",
+            {"noisy": True, "noise_cos": -0.6, "noise_sin": 1.3},
+        ),
         Preset("many-phases", "More phases, a wider zone", {"phases": 64}),
         Preset("four-phases", "Four phases", {"phases": 4, "noise_cos": -0.5, "noise_sin": 1.45}),
         Preset("known-phase", "A known phase: no zone", {"phases": 1}),

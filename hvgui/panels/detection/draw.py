@@ -1,15 +1,17 @@
-"""The detection figure: the plane, beside one trial or beside the rates."""
+"""The detection figure: one trial from image to posterior, or the plane beside the rates."""
 
 import math
 
 import numpy as np
 
+from hvgui.base.arrays import Floats
 from hvgui.base.numerals import fixed, percent
 from hvgui.figure import (
     Axis,
     Bars,
     Curve,
     Figure,
+    Grid,
     Handle,
     Image,
     Mark,
@@ -40,19 +42,23 @@ _FINE = 8  # points of the template to a pixel
 _SIDE_BARS = (-0.22, 1.22)  # noise and the total, beside phases that run from 0 to 1
 
 
+def _stripes(params: Params, values: Floats, extent: tuple[float, float, float, float]) -> Image:
+    """On one grey scale, so that the grating looks as faint as it is."""
+    reach = 2 * params.sigma + params.amplitude
+    return Image("grating", values[None], extent, (-reach, reach), "grey", sharp=True)
+
+
+def _seen(params: Params, trial: Trial) -> Plot:
+    stripes = _stripes(params, trial.image, (0, 2, 0, 1))
+    return Plot.picture("seen", "1. A noisy image", stripes.extent, [stripes])
+
+
 def _image(params: Params, trial: Trial) -> Plot:
-    count = params.pixels
-    reach = math.ceil(2 * max(np.abs(trial.image).max(), params.amplitude, 0.6)) / 2
+    count, pixels = params.pixels, trial.image if params.noisy else trial.kept
+    reach = math.ceil(2 * max(np.abs(pixels).max(), params.amplitude, 0.6)) / 2
     fine = math.sqrt(_FINE) * detection.patterns(_FINE * count, params.cycles)
     marks: list[Mark] = [
-        Image(
-            "grating",
-            trial.image[None],
-            (-0.5, count - 0.5, 1.15 * reach, 2.6 * reach),
-            (-reach, reach),
-            "grey",
-            sharp=True,
-        ),
+        _stripes(params, trial.kept, (-0.5, count - 0.5, 1.15 * reach, 2.6 * reach)),
         Curve(
             "template",
             np.arange(_FINE * count) / _FINE,
@@ -60,14 +66,14 @@ def _image(params: Params, trial: Trial) -> Plot:
             role=Role.APPROXIMATE,
             dash="solid",
             weight="thin",
-            label="the best phase",
+            label="best phase",
         ),
-        Points("pixels", np.arange(count), trial.image, 0.4, label="pixels"),
+        Points("pixels", np.arange(count), pixels, 0.35, label="image" if params.noisy else "kept"),
     ]
     levels = tuple((level, fixed(level, 1)) for level in (-reach, 0.0, reach))
     y = Axis("brightness", -1.1 * reach, 2.6 * reach, ticks=levels)
-    title = "The image" if params.noisy else "The image, less irrelevant noise"
-    return Plot("image", title, Axis("pixel", -0.5, count - 0.5, whole=True), y, marks)
+    x = Axis("pixel", -0.5, count - 0.5, whole=True)
+    return Plot("image", "What the filters keep", x, y, marks)
 
 
 def _posterior(trial: Trial) -> Plot:
@@ -95,11 +101,13 @@ def _posterior(trial: Trial) -> Plot:
     x = Axis(
         "",
         left - 0.16,
-        right + 0.16,
-        ticks=((left, "noise"), (0.5, "each phase"), (right, "stacked")),
+        right + 0.28,
+        ticks=((left, "noise"), (0.5, "each phase"), (right, "any phase")),
     )
-    y = Axis("probability", 0, 1.15, ticks=((0.0, "0"), (0.5, "0.5"), (1.0, "1")))
-    return Plot("posterior", "The posterior", x, y, marks)
+    # Only two scales, so that the axis seldom moves under a drag.
+    top, step = (0.7, 0.2) if max(noise, tops[-1]) < 0.64 else (1.1, 0.25)
+    ticks = tuple((level, f"{level:g}") for level in np.arange(0, top, step).tolist())
+    return Plot("posterior", "3. The posterior", x, Axis("probability", 0, top, ticks=ticks), marks)
 
 
 def _trial_headline(trial: Trial) -> str:
@@ -110,7 +118,7 @@ def _trial_headline(trial: Trial) -> str:
         verdict = "A signal, and we can name it"
     else:
         verdict = (
-            "Something is there, but nothing in particular"
+            "Probably something, but nothing in particular"
             if signal > noise
             else "Probably nothing"
         )
@@ -200,25 +208,37 @@ def _against_people(params: Params, result: Result) -> Figure:
     )
 
 
+def _one_trial(params: Params, result: Result, trial: Trial) -> Figure:
+    return Figure(
+        _NO_SIGNAL if is_faint(result) else _trial_headline(trial),
+        [
+            _seen(params, trial),
+            _image(params, trial),
+            plane_plot(params, result),
+            _posterior(trial),
+        ],
+        ("seen plane posterior", "image plane posterior"),
+        (0.8, 1.3, 1),
+        (1, 1.5),
+        "The filters keep a clean grating even from pure noise. Each rule says “signal” outside "
+        "its line: best-of, only if one phase alone beats noise.",
+        tall=Grid(("seen image", "plane posterior"), (1.25, 1), (1, 2.1)),
+    )
+
+
 def draw(params: Params, result: Result) -> Figure:
     if params.view == "line":
         return draw_line(params, result)
     if params.view == "rates" and tallies_of(params):
         return _against_people(params, result)
-    plane, trial = plane_plot(params, result), result.trial
-    if trial is None:
-        headline, plots = _rates_headline(params, result), [plane, _growth(params, result)]
-        rows: tuple[str, ...] = ("plane growth",)
-        zone = percent(max((result.hit_rate or 0) - (result.best_of_hit_rate or 0), 0))
-        note = (
-            f"The rules disagree on {zone} of signal trials. "
-            f"The rates are integrals; the dots are {CLOUD} simulated trials of each kind."
-        )
-    else:
-        headline, plots = _trial_headline(trial), [plane, _image(params, trial), _posterior(trial)]
-        rows = ("plane image", "plane posterior")
-        note = (
-            "Each rule says “signal” outside its line: the best-of rule only if one phase "
-            "alone beats noise."
-        )
+    if result.trial:
+        return _one_trial(params, result, result.trial)
+    headline = _rates_headline(params, result)
+    plots = [plane_plot(params, result), _growth(params, result)]
+    zone = percent(max((result.hit_rate or 0) - (result.best_of_hit_rate or 0), 0))
+    note = (
+        f"The rules disagree on {zone} of signal trials. "
+        f"The rates are integrals; the dots are {CLOUD} simulated trials of each kind."
+    )
+    rows = ("plane growth",)
     return Figure(_NO_SIGNAL if is_faint(result) else headline, plots, rows, (1.15, 1), note=note)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hvgui.base.numerals import percent
+from hvgui.base.numerals import fixed, percent
 from hvgui.figure import (
     Axis,
     Band,
@@ -21,13 +21,23 @@ from hvgui.panels.detection.params import Params
 from hvgui.panels.detection.solve import NOISE_SD, Result
 
 _X = Axis("measurement $x$", -5, 5)
-_NOTE = (
-    "The chapter says that broad signals make a set much harder to detect than any "
-    "member, and that "
-    "narrow ones do not. We could not reproduce this: for a pair at $±m$ with $σ_s$ = "
-    "1.5, the set's "
-    "error is at most 0.9 points higher."
+_CLAIM = (
+    "The chapter says that broad signals make a set much harder to detect than any member, and "
+    "that narrow ones do not. We could not reproduce this"
 )
+
+
+def _note(params: Params, result: Result) -> str:
+    if params.signal_sd == 1.5 and params.left_mean == -params.right_mean:
+        return (
+            f"{_CLAIM}: for a pair at $±m$ with $σ_s$ = 1.5, the set's error is at most "
+            "0.9 points higher."
+        )
+    gap = 100 * ((result.error_set or 0) - (result.error_alone or 0))
+    return (
+        f"{_CLAIM}. Here, with $σ_s$ = {params.signal_sd:g}, the set's error is "
+        f"{fixed(abs(gap), 1)} points {'lower' if gap < -0.05 else 'higher'}."
+    )
 
 
 def _plot(key: str, title: str, params: Params, names: tuple[str, ...], role: Role) -> Plot:
@@ -83,4 +93,4 @@ def draw_line(params: Params, result: Result) -> Figure:
     ]
     unsure = tint(Role.EXACT, f"Not knowing which signal to expect gives {of_set} errors")
     headline = f"{unsure}; {tint(Role.REFINED, f'knowing gives {alone}')}."
-    return Figure(headline, plots, ("set", "alone"), note=_NOTE)
+    return Figure(headline, plots, ("set", "alone"), note=_note(params, result))

@@ -61,8 +61,8 @@ class Params:
     )
     noisy: bool = declare.flag(
         False,
-        "Noise in every pixel",
-        "Add the rest of the noise. No template matches it, so it changes no decision.",
+        "Plot the noisy pixels",
+        "Plot the image itself over what the filters keep. The rest changes no decision.",
         when=one_trial,
         main=True,
     )
@@ -92,7 +92,7 @@ class Params:
     )
     noise_cos: float = _noise("Noise along $u_1$", "cosine")
     noise_sin: float = _noise("Noise along $u_2$", "negative-sine")
-    seed: int = declare.seed(when=lambda p: p.view == "rates" or (one_trial(p) and p.noisy))
+    seed: int = declare.seed(when=_gratings)
     data: Table | None = declare.table(
         "Real observers: amplitude, present_trials, hits, absent_trials and false_alarms.",
         when=lambda p: p.view == "rates",

@@ -40,8 +40,7 @@ def _boundaries(d: float, phases: int, odds: float) -> tuple[Outline, Outline]:
     return (inner * across, inner * up), (outer * across, outer * up)
 
 
-def _rules(params: Params, d: float) -> list[Mark]:
-    inner, outer = _boundaries(d, params.phases, log_odds(params.prior))
+def _rules(params: Params, inner: Outline, outer: Outline) -> list[Mark]:
     x, y = (np.r_[far, near[::-1]] for far, near in zip(outer, inner, strict=True))
     zone = Region("zone", x, y, 0.25, role=_ZONE, outlined=False, label="they disagree")
     return [
@@ -52,13 +51,16 @@ def _rules(params: Params, d: float) -> list[Mark]:
 
 
 def _clouds(params: Params, d: float) -> list[Mark]:
-    x, y = np.random.default_rng(params.seed).standard_normal((2, 2, CLOUD))
+    random = np.random.default_rng(params.seed)
+    x, y = random.standard_normal((2, 2, CLOUD))
+    phases = (params.phases * random.random(CLOUD)).astype(int)
+    across, up = d * detection.directions(params.phases)[phases].T
     return [
         Points("noise-trials", x[0], y[0], 0.33, role=Role.MUTED, label="noise trials"),
         Points(
             "signal-trials",
-            x[1] + d,
-            y[1],
+            x[1] + across,
+            y[1] + up,
             0.36,
             "square",
             role=series(1),
@@ -70,29 +72,33 @@ def _clouds(params: Params, d: float) -> list[Mark]:
 def plane_plot(params: Params, result: Result) -> Plot:
     d = result.d_prime or 0.0
     across, up = d * detection.directions(params.phases)[:: params.phases // 129 + 1].T
-    marks: list[Mark] = [] if is_faint(result) else _rules(params, d)
+    marks: list[Mark] = []
+    reach = d + (0.5 if result.trial else 2.5)
+    if not is_faint(result):
+        inner, outer = _boundaries(d, params.phases, log_odds(params.prior))
+        marks += _rules(params, inner, outer)
+        # A faint signal's boundary is far away, and would shrink everything else.
+        reach = max(reach, min(float(np.abs(outer[0]).max()) + 0.3, 4))
     if result.trial is None:
         marks += _clouds(params, d)
     marks += [
         Points("templates", across, up, 0.45, hollow=True, label="the signals"),
         Points("origin", 0, 0, 0.6, "cross", role=Role.MUTED),
     ]
-    reach = d + (1.5 if result.trial else 2.5)
     if trial := result.trial:
         (x, y), sets = trial.u.tolist(), ("noise_cos", "noise_sin")
         reach = max(reach, abs(x) + 0.5, abs(y) + 0.5)
         marks += [
+            Points("this-trial", x, y, label="this trial"),
             Handle(
                 "trial", x, y, "xy", sets, "Drag the trial", origin=tuple(trial.signal.tolist())
             ),
-            Text(
-                "trial-name", x, y, "this trial", "right" if x >= 0 else "left", gap=1.3, bold=True
-            ),
             Text("noise-name", 0, 0, "noise", "below", role=Role.MUTED),
         ]
-    reach = max(math.ceil(reach - 1e-9), 4)
+    reach = max(math.ceil(2 * reach - 1e-9) / 2, 3)
     first, second = (
         Axis("cosine filter $u_1$", -reach, reach),
-        Axis("sine filter $u_2$", -reach, reach),
+        Axis("negative-sine filter $u_2$", -reach, reach),
     )
-    return Plot("plane", "What the two matched filters see", first, second, marks, equal=True)
+    title = "2. Two filters measure it" if result.trial else "What the two matched filters see"
+    return Plot("plane", title, first, second, marks, equal=True)

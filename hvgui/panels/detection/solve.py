@@ -20,6 +20,7 @@ class Trial:
     signal: Floats  # in the plane
     u: Floats
     image: Floats
+    kept: Floats  # the part of the image that lies in the plane
     posterior: Floats  # noise first
     best_template: Floats  # in the plane
     log_ratio: float
@@ -73,14 +74,15 @@ def _trial(params: Params, d: float) -> Trial:
     templates = d * detection.directions(phases)
     signal = params.present * templates[round(params.true_phase / 360 * phases) % phases]
     u = np.add(signal, [params.noise_cos, params.noise_sin])
-    noise = params.noisy * np.random.default_rng(params.seed).standard_normal(params.pixels)
+    noise = np.random.default_rng(params.seed).standard_normal(params.pixels)
     image = params.sigma * (noise + (u - patterns @ noise) @ patterns)
+    kept = params.sigma * u @ patterns
     ratios = detection.log_ratios(u, d, phases)
     posterior, best = (
         detection.posterior(ratios, log_odds(params.prior)),
         templates[ratios.argmax()],
     )
-    return Trial(signal, u, image, posterior, best, detection.log_mean_ratio(ratios))
+    return Trial(signal, u, image, kept, posterior, best, detection.log_mean_ratio(ratios))
 
 
 def both_rates(d: float, phases: int, prior: float) -> tuple[detection.Rates, detection.Rates]:
