@@ -21,6 +21,7 @@ from hvgui.figure import (
 )
 from hvgui.inference.normal import log_normal
 from hvgui.inference.robust.cues import Cues
+from hvgui.panels.robust.models import GAUSSIAN
 from hvgui.panels.robust.params import Params
 from hvgui.panels.robust.solve import Result, cues_of
 
@@ -44,7 +45,7 @@ def _posterior(cues: Cues, conflict: float, mean: float) -> Plot:
         ),
         Curve("first", s, first, role=series(2), label="cue 1"),
         Curve("second", s, second, role=series(0), label="cue 2"),
-        Rule("fused", x=fused, role=Role.APPROXIMATE),
+        Rule("fused", x=fused, role=GAUSSIAN),
         Rule("mean", x=mean, role=Role.EXACT),
         Text(
             "mean-name",
@@ -60,7 +61,7 @@ def _posterior(cues: Cues, conflict: float, mean: float) -> Plot:
             0.93 * top,
             "trusting both",
             "right" if mean <= fused else "left",
-            role=Role.APPROXIMATE,
+            role=GAUSSIAN,
         ),
         Handle("cue", conflict, second.max(), "x", ("conflict",), "Drag cue 2", role=series(0)),
     ]
@@ -94,7 +95,7 @@ def draw_cues(params: Params, result: Result) -> Figure:
     conflicts = np.linspace(_CONFLICT.low, _CONFLICT.high, 81)
     (means, valids), fused = cues.summary(conflicts), cues.fused(conflicts)
     shift: list[Mark] = [
-        Curve("fused", conflicts, fused, role=Role.APPROXIMATE, label="trusting both"),
+        Curve("fused", conflicts, fused, role=GAUSSIAN, label="trusting both"),
         Curve("mean", conflicts, means, role=Role.EXACT, weight="bold", label="posterior mean"),
         *_cursor(conflict, mean),
     ]
@@ -122,12 +123,14 @@ def draw_cues(params: Params, result: Result) -> Figure:
     headline = (
         f"Cue 2 {verdict} ({percent(valid, 0)} valid), so "
         f"{tint(Role.EXACT, f'the estimate is {fixed(mean)}')}; "
-        f"{tint(Role.APPROXIMATE, f'trusting both gives {fixed(float(cues.fused(conflict)))}')}."
+        f"{tint(GAUSSIAN, f'trusting both gives {fixed(float(cues.fused(conflict)))}')}."
     )
     if params.both_fail and valid < 0.75:
+        neither = mean > 2 * cues.first_sd and conflict - mean > 2 * cues.second_sd
         headline = (
-            f"Two rival answers, 0 and {fixed(conflict, 1)}: "
-            f"{tint(Role.EXACT, f'their mean, {fixed(mean)}')}, fits neither."
+            f"The cues say 0 and {fixed(conflict, 1)}, but either can fail: "
+            f"{tint(Role.EXACT, f'the posterior mean is {fixed(mean)}')}"
+            f"{', which fits neither' if neither else ''}."
         )
     return Figure(
         headline, plots, ("posterior posterior", "shift belief"), heights=(1.1, 1), note=note

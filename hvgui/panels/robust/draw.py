@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from hvgui.base.numerals import counted, significant
-from hvgui.figure import Figure, literal, tint
+from hvgui.figure import Figure, Grid, literal, tint
 from hvgui.inference.robust.location import MOST_GROUPS
 from hvgui.panels.robust import location, shapes
 from hvgui.panels.robust.cues import draw_cues
@@ -55,10 +55,11 @@ def _points_view(fit: Fit) -> Figure:
     return Figure(
         f"{headline}.",
         [location.density_plot(fit), energies, location.pull_plot(fit)],
-        ("densities densities", "energy pull"),
-        (1, 1.45),
-        (1, 1.3),
+        ("densities pull", "energy pull"),
+        (1.2, 1),
+        (1.25, 1),
         note="Squares are trusted points, and circles doubted ones.",
+        tall=Grid(("densities densities", "energy pull"), (1, 1.45), (1, 1.5)),
     )
 
 

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
-from hvgui.panels.robust.models import OUTLIER, Model, models
+from hvgui.panels.robust.models import Model, models
 from hvgui.panels.robust.params import Params
 
 WIDTH, HEIGHT, SIDE = 64, 48, 19
@@ -72,5 +72,4 @@ def matches(params: Params) -> tuple[Match, Match]:
         row, column = divmod(int(energies.argmin()), energies.shape[1])
         return Match(model, energies, (column + SIDE // 2, row + SIDE // 2))
 
-    spoilt = models(params)["gaussian"]._replace(role=OUTLIER)  # grey would be lost on the picture
-    return best(spoilt), best(spoilt if params.loss == "gaussian" else models(params)[params.loss])
+    return best(models(params)["gaussian"]), best(models(params)[params.loss])

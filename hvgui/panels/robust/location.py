@@ -105,7 +105,7 @@ def energy_plot(fit: Fit, keys: tuple[str, ...], shifted: bool) -> Plot:
         ]
     low, high = round_limits(min(0, np.min(curves)), 1.1 * curves[-1].max(), 5)
     x = Axis("location $s$", fit.axis.low, fit.axis.high)
-    y = Axis("energy, from its least" if shifted else "total energy", low, high)
+    y = Axis("extra energy" if shifted else "total energy", low, high)
     return Plot("energy", "The energy of each location", x, y, marks)
 
 

@@ -8,6 +8,7 @@ from hvgui.inference.robust import losses
 from hvgui.panels.robust.params import Params
 
 INLIER, OUTLIER = series(1), series(0)
+GAUSSIAN = series(7)  # the model that trusts everything, in every view
 
 
 class Model(NamedTuple):
@@ -20,7 +21,7 @@ class Model(NamedTuple):
 def models(params: Params) -> dict[str, Model]:
     """By the choices of `loss`. Summing the labels is exact, and minimising approximates it."""
     return {
-        "gaussian": Model("Gaussian", series(7), "solid", losses.Gaussian()),
+        "gaussian": Model("Gaussian", GAUSSIAN, "solid", losses.Gaussian()),
         "contaminated": Model(
             "contaminated", Role.RIVAL, "dotted", losses.Contaminated(params.epsilon, params.k)
         ),

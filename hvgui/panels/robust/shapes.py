@@ -8,7 +8,7 @@ from hvgui.base.arrays import Floats
 from hvgui.figure import Axis, Curve, Mark, Plot, Points, Role, Rule, Text
 from hvgui.figure.theme import Weight
 from hvgui.inference.robust.losses import Labelled, Truncated
-from hvgui.panels.robust.models import INLIER, OUTLIER
+from hvgui.panels.robust.models import GAUSSIAN, OUTLIER
 from hvgui.panels.robust.points import CLICK_HINT, Fit
 
 _RESIDUAL = Axis("residual $r$, in units of $σ$", -3, 9)
@@ -73,7 +73,7 @@ def labels_plot(fit: Fit) -> Plot:
     r = np.unique(np.r_[np.linspace(-reach, reach, 161), -cutoff, cutoff])
     top = np.ceil(1.35 * lam + 0.3)
     marks: list[Mark] = [
-        Curve("inlier", r, r**2 / 2, role=INLIER, weight="thin", label="as an inlier: $r^2/2$"),
+        Curve("inlier", r, r**2 / 2, role=GAUSSIAN, weight="thin", label="as an inlier: $r^2/2$"),
         Rule("outlier", y=lam, role=OUTLIER, weight="thin", label="as an outlier: $λ$"),
         Curve(
             "minimised",
