@@ -7,6 +7,7 @@ from hvgui.figure import (
     Axis,
     Curve,
     Figure,
+    Grid,
     Handle,
     Mark,
     Plot,
@@ -21,7 +22,7 @@ from hvgui.figure.theme import Dash
 from hvgui.panels.search import people
 from hvgui.panels.search.features import features_plot
 from hvgui.panels.search.params import Params
-from hvgui.panels.search.solve import DISTRACTOR, Rates, Result
+from hvgui.panels.search.solve import DISTRACTOR, Rates, Result, kind_names
 from hvgui.panels.search.stimulus import DEGREES_PER_UNIT, stimulus_plot
 
 _SET_SIZE = Axis(
@@ -51,7 +52,9 @@ def _headline(params: Params, result: Result) -> str:
     lead = f"With {counted(params.set_size, 'item')}, the ideal observer errs"
     if result.error_max_rule is not None:
         criterion = (
-            f" at the criterion {fixed(result.criterion or 0)}" if params.task == "yes-no" else ""
+            f", saying “yes” if its ln $L$ > {fixed(result.criterion or 0)}"
+            if params.task == "yes-no"
+            else ""
         )
         summing = tint(
             result.rates[0].search.role,
@@ -64,15 +67,15 @@ def _headline(params: Params, result: Result) -> str:
         )
         return f"With {counted(params.set_size, 'item')}, {summing}; {keeping}{criterion}."
     if len(now) == 1:
-        alone = (
-            ""
-            if result.rates[0].exact is None or params.set_size == 1
-            else f", against {percent(result.rates[0].exact[0])} for one item"
+        exact, alone = result.rates[0].exact, ""
+        if params.set_size > 1 and params.plotted_task == "localise":
+            alone = f", against {percent(1 - 1 / params.set_size)} by guessing"
+        elif params.set_size > 1 and exact is not None:
+            alone = f", against {percent(exact[0])} for one item"
+        unlimited = (
+            "" if params.plotted_task == "localise" else ", though its attention has no limit"
         )
-        return (
-            f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}, "
-            "though its attention has no limit."
-        )
+        return f"{lead} {tint(Role.EXACT, f'{percent(now[0])} of the time')}{alone}{unlimited}."
     preposition = (
         "at" if params.plotted_task == "all" else "seeking" if params.shows_reverse else "for"
     )
@@ -115,7 +118,7 @@ def _errors(params: Params, result: Result) -> Plot:
                 guessing,
                 role=Role.MUTED,
                 weight="thin",
-                label="chance of a wrong place",
+                label="guessing the place",
             )
         )
     for index, rates in enumerate(result.rates):
@@ -202,6 +205,8 @@ def _note(params: Params) -> str:
     notes = ["A disc's area is the posterior probability that its bar is the target."]
     if params.stimulus != "symbols":
         notes.append(f"One unit of tilt is {DEGREES_PER_UNIT}°.")
+    if params.shows_reverse and "varied" in kind_names(params):
+        notes.append("A varied bar's tilt has the wider spread.")
     if params.simulate or params.outliers != "one":
         notes.append(
             f"Squares are simulated from {params.trials:,} pairs of trials, with 95% intervals."
@@ -253,4 +258,15 @@ def draw(params: Params, result: Result) -> Figure:
     simulated = ("With several outliers the error rates are simulated.",) * (
         params.outliers != "one"
     )
-    return Figure(_headline(params, result), plots, rows, widths, heights, _note(params), simulated)
+    # With any other set of plots, this is passed over.
+    tall = Grid(("display second-display", "features errors"), (1, 1), (1, 1.15))
+    return Figure(
+        _headline(params, result),
+        plots,
+        rows,
+        widths,
+        heights,
+        _note(params),
+        simulated,
+        tall,
+    )

@@ -45,7 +45,7 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
     )
     target, distractor = (np.exp(items.log_density(x, is_target)) for is_target in (True, False))
     # Each item is taken for whichever kind is likelier, so the lower curve's area is the error.
-    marks: list[Mark] = [
+    errors: list[Mark] = [
         Band(
             "missed",
             x,
@@ -62,6 +62,10 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
             opacity=0.45,
             role=DISTRACTOR,
         ),
+    ]
+    shaded = params.plotted_task not in ("localise", "2afc")  # which never judge one item alone
+    marks: list[Mark] = [
+        *(errors if shaded else []),
         Curve(
             "distractor",
             samples[1],
@@ -113,7 +117,7 @@ def _gaussians(params: Params, items: GaussianItems) -> Plot:
     y = Axis("density", 0, 1.15 * max(peak, other_peak))
     return Plot(
         "features",
-        "One item: yes/no errors are shaded",
+        "One item: yes/no errors are shaded" if shaded else "One item's tilt",
         Axis("tilt $x$", *limits),
         y,
         marks,

@@ -100,7 +100,7 @@ def kind_names(params: Params) -> tuple[str, str]:
         return ("A", "B") if params.odd_one == "plain" else ("B", "A")
     if params.target_sd == params.distractor_sd:
         return ("shifted", "centred") if params.target_mean else ("one", "its like")
-    return ("wide", "narrow") if params.target_sd > params.distractor_sd else ("narrow", "wide")
+    return ("varied", "steady") if params.target_sd > params.distractor_sd else ("steady", "varied")
 
 
 def _searches(params: Params) -> list[Search]:

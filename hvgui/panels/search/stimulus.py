@@ -7,8 +7,9 @@ import numpy as np
 from hvgui.base.arrays import Floats, Mask
 from hvgui.base.cache import cached
 from hvgui.base.numerals import percent
-from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, tint
+from hvgui.figure import Axis, Curve, Mark, Plot, Region, Role, Segments, Text, series, tint
 from hvgui.figure.geometry import circles
+from hvgui.figure.marks import Side
 from hvgui.inference.search.displays import display
 from hvgui.inference.search.items import Items, SymbolItems
 from hvgui.panels.search.params import Params
@@ -17,14 +18,15 @@ from hvgui.panels.search.solve import TARGET, Search
 DEGREES_PER_UNIT = 10
 DISC = 1.12  # the radius that holds a display
 _MOST_ITEMS = 64
-_MOST_LABELLED = 3
+_MOST_IN_A_RING = 10
+_BELIEF = series(8)  # neither kind of item has this colour
 
 
 @cached
 def _places(n: int) -> tuple[Floats, Floats, float]:
     """x and y of each item in the unit disc, and the room that each has."""
     index = np.arange(n)
-    if n <= 10:
+    if n <= _MOST_IN_A_RING:
         room = (
             min(0.27, 0.96 * math.sin(math.pi / n) / (1 + math.sin(math.pi / n))) if n > 1 else 0.4
         )
@@ -69,10 +71,26 @@ def bars(items: Items, features: Floats) -> Mark:
     )
 
 
-def rings(outliers: Mask) -> Mark:
+def rings(outliers: Mask, role: Role = Role.MUTED) -> Mark:
     x, y, room = _places(len(outliers))
     outline = circles(x[outliers], y[outliers], room, 32)
-    return Curve("truth", *outline, role=Role.MUTED, weight="thin", dash="dashed", label="target")
+    return Curve("truth", *outline, role=role, dash="dashed", label="target")
+
+
+def _percentages(belief: Floats) -> list[Mark]:
+    """Outside the ring of items. A packed display has no room for them."""
+    n, marks = len(belief), list[Mark]()
+    if n > _MOST_IN_A_RING:
+        return marks
+    x, y, room = _places(n)
+    for item in np.flatnonzero(belief >= 0.1).tolist():
+        across, up = math.sin(2 * math.pi * item / n), math.cos(2 * math.pi * item / n)
+        side: Side = "right" if across > 0 else "left"
+        if abs(across) < 0.5:
+            side = "above" if up > 0 else "below"
+        place, words = (x[item] + room * across, y[item] + room * up), percent(belief[item], 0)
+        marks.append(Text(f"belief-{item}", *place, words, side, 0.75, 0.3, role=_BELIEF))
+    return marks
 
 
 def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool = False) -> Plot:
@@ -90,29 +108,16 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
         Region(
             "posterior",
             *circles(x, y, room * np.sqrt(belief), 20),
-            role=role,
+            role=_BELIEF,
             weight="hair",
-            opacity=0.45,
+            opacity=0.55,
             label="belief",
         ),
-        rings(outliers),
+        rings(outliers, role),
         bars(search.items, features),
+        *_percentages(belief),
     ]
-    for rank, item in enumerate(np.argsort(-belief, kind="stable")[:_MOST_LABELLED]):
-        if belief[item] >= 0.05:
-            words = percent(belief[item], 0)
-            marks.append(
-                Text(
-                    f"belief-{rank}",
-                    x[item],
-                    y[item] - 0.95 * room,
-                    words,
-                    "below",
-                    0.75,
-                    0.0,
-                    role=role,
-                )
-            )
+    across, up = (1.45, 1.25) if n <= _MOST_IN_A_RING else (DISC, DISC)
     name = (
         tint(role, search.name[0].upper() + search.name[1:])
         if params.shows_reverse
@@ -125,8 +130,8 @@ def stimulus_plot(key: str, params: Params, search: Search, other_interval: bool
     return Plot(
         key,
         name + verdict,
-        Axis("", -DISC, DISC),
-        Axis("", -1.22, 1.04),
+        Axis("", -across, across),
+        Axis("", -up, up),
         marks,
         axes=False,
         equal=True,
