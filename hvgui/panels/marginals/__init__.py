@@ -22,7 +22,7 @@ PANEL = Panel(
             "plug-in",
             "The plug-in rule on its own",
             _ELECTION
-            | {"a_favourite": 0.38, "a_challenger": 0.27, "b_favourite": 0, "b_challenger": 0.35},
+            | {"a_favourite": 0.36, "a_challenger": 0.24, "b_favourite": 0.1, "b_challenger": 0.3},
         ),
         Preset("agreement", "A heavy circle: all agree", {"circle_mass": 0.7}),
         Preset("shadows-add", "The shadows add", {"circle_mass": 0.14, "circle_h": 5}),

@@ -126,7 +126,7 @@ def _density_axis(label: str, values: Floats) -> Axis:
     return Axis(label, 0, round_limits(0, 1.1 * values.max(), 4)[1])
 
 
-def _headline(result: Result) -> str:
+def _headline(result: Result, shadows_add: bool) -> str:
     def says(rule: str, answer: float | None) -> str:
         return f"{rule} {'ties' if answer is None else f'says $s$ = {fixed(answer)}'}"
 
@@ -134,8 +134,14 @@ def _headline(result: Result) -> str:
     marginal = tint(Role.EXACT, says("summing $h$ out", result.marginal_map))
     zero = " The best $s$ and the best $h$ never occur together." * (result.density_at_modes == 0)
     if None not in (result.joint_map, result.marginal_map) and not zero:
-        agree = abs((result.joint_map or 0) - (result.marginal_map or 0)) < 0.25
-        zero = " Here height and mass agree." if agree else " Height and mass disagree."
+        apart = abs((result.joint_map or 0) - (result.marginal_map or 0))
+        if apart >= 0.25:
+            zero = " Height and mass disagree."
+        elif fixed(result.joint_map or 0) != fixed(result.marginal_map or 0):
+            zero = " Height and mass nearly agree."
+        else:
+            zero = " Here height and mass agree."
+        zero += " The best $h$ lies where the two shadows add." * shadows_add
     return f"{joint}; {marginal}.{zero}"
 
 
@@ -163,12 +169,23 @@ def draw(params: Params, result: Result) -> Figure:
     along_s.append(Curve("marginal", of_s, s, role=Role.EXACT))
     plots = [
         _joint(blobs, result, [*h_mode, *s_mode]),
-        Plot("of-h", "With $s$ summed out", _H, _density_axis("$p(h)$", of_h), along_h),
-        Plot("of-s", "With $h$ summed out", _density_axis("$p(s)$", of_s), _S, along_s),
+        Plot("of-h", "Shadow: $s$ summed out", _H, _density_axis("$p(h)$", of_h), along_h),
+        Plot("of-s", "Shadow: $h$ summed out", _density_axis("$p(s)$", of_s), _S, along_s),
         scores_plot(result, "Chance of being right", ("the pair", "$s$ alone"), roomy=False),
     ]
     note = (
         f"Right means within {params.tolerance:g} of the truth. A plateau is marked at its centre. "
-        "The plug-in rule takes the best $h$, and then the best $s$ for it."
+        "The plug-in rule takes the best $h$, and then the best $s$ for it; "
+        "“both modes” pairs the best $h$ with the best $s$."
     )
-    return Figure(_headline(result), plots, ("of-h scores", "joint of-s"), (1.9, 1), (1, 1.9), note)
+    shadows_add = best_h is not None and all(
+        blob.mass > 0 and abs(best_h - blob.h) < blob.a for blob in blobs
+    )
+    return Figure(
+        _headline(result, shadows_add),
+        plots,
+        ("of-h scores", "joint of-s"),
+        (1.9, 1),
+        (1, 1.9),
+        note,
+    )

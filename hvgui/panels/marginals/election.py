@@ -12,7 +12,7 @@ from hvgui.panels.marginals.scores import RULES, scores_plot
 from hvgui.panels.marginals.solve import Result, table_of
 
 _COLUMNS = (0.0, 1.1, 2.3)  # where each starts; a share of 1 is one unit long
-_HEADINGS = ("favourite", "challenger", "party total: $h$ summed out")
+_HEADINGS = ("party's favourite", "challenger", "party total: $h$ summed out")
 _CELL = 0.8  # high
 
 
@@ -92,7 +92,9 @@ def _table(table: Floats, result: Result) -> Plot:
         marks.append(_frame(f"marginal-{index}", _COLUMNS[2], row, Role.EXACT, label))
     if (apart := result.cells["plug-in"] & ~result.cells["joint"]).sum() == 1:
         ((row, column),) = np.argwhere(apart).tolist()
-        marks.append(_frame("plug-in", _COLUMNS[column], row, Role.RIVAL, "the plug-in rule's"))
+        marks.append(
+            _frame("plug-in", _COLUMNS[column], row, Role.RIVAL, "the plug-in rule's pick")
+        )
     x, y = Axis("", -0.62, 3.4), Axis("", -1.85, 0.85)
     return Plot("table", "Each candidate's chance of winning", x, y, marks, axes=False)
 
