@@ -13,12 +13,14 @@ import numpy as np
 from hvgui.base.arrays import Floats, Pixels
 from hvgui.base.errors import InputError
 from hvgui.base.files import read_at_most
+from hvgui.base.numerals import parse_number
 from hvgui.data.photograph import Photograph
 from hvgui.data.pictures import opened, read_photograph
 from hvgui.data.text import encoding_of
 
 VOID, MOST_CLASSES = 255, 12
 _MOST_BYTES = 200 * 10**6
+_MOST_PIXELS = 1e6  # along a side
 _UNKNOWN_FLOW = 1e9
 
 
@@ -138,18 +140,24 @@ def read_frames(folder: Folder, name: str) -> tuple[Photograph, Photograph, Floa
     return *frames, flow
 
 
+def _number(cell: str) -> float:
+    try:
+        return parse_number(cell)
+    except InputError:
+        return np.nan
+
+
 def _numbers(folder: Folder, file: str, columns: tuple[str, ...]) -> dict[str, Floats]:
     """Each id's rows."""
     found: dict[str, list[list[float]]] = {}
     for name, *cells in _rows(folder, file, ("id", *columns)):
-        for column, cell in zip(columns, cells, strict=True):
-            if not re.fullmatch(r"[-−+]?\d{1,6}([.,]\d*)?([eE]-\d+)?", cell):
+        row = [_number(cell) for cell in cells]
+        for column, cell, value in zip(columns, cells, row, strict=True):
+            if not abs(value) < _MOST_PIXELS:
                 raise InputError(
                     f"{file} in {folder.name} has {cell!r} for {column} of {name}. Give a number."
                 )
-        found.setdefault(name, []).append(
-            [float(cell.replace(",", ".").replace("−", "-")) for cell in cells]
-        )
+        found.setdefault(name, []).append(row)
     return {name: np.array(rows) for name, rows in found.items()}
 
 

@@ -1,11 +1,10 @@
-"""Drawing a page's shapes with matplotlib."""
+"""Pages as pictures, handouts and frames of film, by way of matplotlib."""
 
 import io
 import logging
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -13,26 +12,15 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, fontManager
-from matplotlib.image import AxesImage
-from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
+from matplotlib.transforms import Bbox, TransformedBbox
 from PIL import Image
 
-from hvgui.base.arrays import Floats
 from hvgui.base.progress import Progress, Work
-from hvgui.figure.colour import Colour, hex_code
-from hvgui.figure.fonts import FAMILY
+from hvgui.export.artists import Painter
+from hvgui.figure.colour import hex_code
 from hvgui.figure.frame import Canvas
-from hvgui.figure.geometry import corners
 from hvgui.figure.page import Layer, Page
-from hvgui.figure.shapes import BACKING_OPACITY, Dots, Fill, Picture, Shape, Span, Stroke, Words
-from hvgui.figure.symbols import outline
 
 _SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,  # real text, which can be searched and edited
@@ -43,117 +31,6 @@ _SETTINGS: dict[Any, Any] = {
     "image.composite_image": False,
 }
 _EMBEDDED_DETAIL = 1.5  # of the pictures inside a PDF or SVG, against a PNG
-_FALLBACKS = (
-    "Noto Sans CJK JP",
-    "Droid Sans Fallback",
-    "Arial Unicode MS",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-)
-
-
-@cache
-def _families() -> list[str]:
-    """Our typeface, then whichever fonts here have the scripts that it lacks."""
-    installed = set(fontManager.get_font_names())
-    return [FAMILY, *(family for family in _FALLBACKS if family in installed), "sans-serif"]
-
-
-def _closed(polygon: Floats) -> Path:
-    return Path(np.vstack([polygon, polygon[:1]]), closed=True)
-
-
-class Painter:
-    """Makes artists from shapes, given the transform from page units to the figure."""
-
-    def __init__(self, axes: Any, transform: Transform, points_per_unit: float) -> None:
-        self._axes, self._transform, self._points = axes, transform, points_per_unit
-
-    def artists(self, shape: Shape) -> Iterator[Artist]:
-        match shape:
-            case Stroke():
-                yield self._line(shape)
-            case Fill() if shape.polygons:
-                yield self._patch(shape.polygons, shape.colour, shape.opacity)
-            case Dots() if len(shape.points):
-                yield self._markers(shape)
-            case Picture():
-                yield self._image(shape)
-            case Words():
-                if shape.backing:
-                    yield self._patch((corners(shape.box),), shape.backing, BACKING_OPACITY)
-                yield from (self._text(span, shape) for span in shape.spans)
-
-    def _line(self, shape: Stroke) -> Artist:
-        dashes = tuple(length * self._points for length in shape.dashes)
-        return Line2D(
-            shape.points[:, 0],
-            shape.points[:, 1],
-            color=hex_code(shape.colour),
-            linewidth=shape.width * self._points,
-            linestyle=(0, dashes) if dashes else "solid",
-            solid_capstyle="round",
-            transform=self._transform,
-        )
-
-    def _patch(self, polygons: tuple[Floats, ...], colour: Colour, opacity: float) -> Artist:
-        path = Path.make_compound_path(*map(_closed, polygons))
-        return PathPatch(
-            path, facecolor=hex_code(colour), alpha=opacity, linewidth=0, transform=self._transform
-        )
-
-    def _markers(self, shape: Dots) -> Artist:
-        paths = {symbol: _closed(outline(symbol) * [1, -1]) for symbol in set(shape.symbols)}
-        return PathCollection(
-            [paths[symbol] for symbol in shape.symbols],
-            sizes=[(shape.size * self._points) ** 2],
-            offsets=shape.points,
-            offset_transform=self._transform,
-            transform=Affine2D(),
-            facecolors=np.array(shape.fills) / 255,
-            edgecolors=hex_code(shape.edge),
-            linewidths=shape.edge_width * self._points,
-        )
-
-    def _image(self, shape: Picture) -> Artist:
-        left, top, right, bottom = shape.box
-        image = AxesImage(
-            self._axes,
-            interpolation="nearest" if shape.sharp else "bilinear",
-            origin="upper",
-            extent=(left, right, bottom, top),
-        )
-        image.set_data(shape.pixels)
-        image.set_transform(
-            Affine2D().rotate_deg_around(*shape.box.centre, shape.angle) + self._transform
-        )
-        return image
-
-    def _text(self, span: Span, words: Words) -> Artist:
-        box = words.box
-        x, y = (
-            (box.left + span.y, box.bottom - span.x)
-            if words.upright
-            else (box.left + span.x, box.top + span.y)
-        )
-        font = FontProperties(
-            family=_families(),
-            style="oblique" if span.italic else "normal",
-            weight="bold" if span.bold else "normal",
-            size=span.size * self._points,
-        )
-        return Text(
-            x,
-            y,
-            span.text,
-            color=hex_code(span.colour),
-            fontproperties=font,
-            rotation=90 if words.upright else 0,
-            rotation_mode="anchor",
-            parse_math=False,
-            fontfeatures=("-kern", "-liga"),  # as the page was measured
-            transform=self._transform,
-        )
 
 
 def _blank(canvas: Canvas, dpi: float) -> tuple[Figure, Any]:

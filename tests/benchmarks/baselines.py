@@ -16,7 +16,7 @@ from matplotlib.ticker import ScalarFormatter
 from matplotlib.transforms import Bbox, BboxTransformFrom
 
 from hvgui.base.progress import finish
-from hvgui.export.picture import Painter
+from hvgui.export.artists import Painter
 from hvgui.figure import Text
 from hvgui.figure.colour import hex_code
 from hvgui.figure.lowering import Setting, lower

@@ -1,0 +1,47 @@
+"""The kinds of parameter. Each knows how to check a value, typed or given, and describe itself."""
+
+from hvgui.model.kinds.data import (
+    Answers,
+    Data,
+    HeightsData,
+    LearntData,
+    PhotographData,
+    PhotographOrFolder,
+    TableData,
+)
+from hvgui.model.kinds.values import (
+    Choice,
+    Columns,
+    Flag,
+    Integer,
+    Kind,
+    LabelColumn,
+    Number,
+    Numbers,
+    Scale,
+    Seed,
+    Step,
+    Trigger,
+)
+
+__all__ = [
+    "Answers",
+    "Choice",
+    "Columns",
+    "Data",
+    "Flag",
+    "HeightsData",
+    "Integer",
+    "Kind",
+    "LabelColumn",
+    "LearntData",
+    "Number",
+    "Numbers",
+    "PhotographData",
+    "PhotographOrFolder",
+    "Scale",
+    "Seed",
+    "Step",
+    "TableData",
+    "Trigger",
+]
