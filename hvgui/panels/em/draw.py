@@ -7,7 +7,14 @@ import numpy as np
 from hvgui.base.numerals import counted, fixed, significant
 from hvgui.figure import Figure, Role, literal, series, tint
 from hvgui.model import Timeline
-from hvgui.panels.em.energy import E_STEP, M_STEP, bound_plot, energy_plot, landscape_plot
+from hvgui.panels.em.energy import (
+    E_STEP,
+    M_STEP,
+    bound_plot,
+    energy_plot,
+    landscape_plot,
+    step_roles,
+)
 from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
 from hvgui.panels.em.points import line_plot, plane_plot, responsibility_plot
@@ -29,14 +36,27 @@ def _distinct_means(result: Result) -> int:
     return int((~np.tril(near, -1).any(axis=1)).sum())
 
 
+def _score(result: Result) -> str:
+    """The quantity that the plots show: away from T = 1 that is not the log-likelihood."""
+    if result.problem.temperature == 1:
+        return tint(Role.EXACT, f"a log-likelihood of {fixed(result.log_likelihood)}")
+    if result.step == 0:  # there is no F yet
+        return f"an untempered log-likelihood of {fixed(result.log_likelihood)}"
+    return _final_energy(result)
+
+
+def _final_energy(result: Result) -> str:
+    return tint(Role.APPROXIMATE, f"$F$ = {fixed(result.trace.energies[-1])}")
+
+
 def _ending(params: Params, result: Result) -> str:
     trace, count = result.trace, len(result.weights)
-    likelihood = tint(Role.EXACT, f"a log-likelihood of {fixed(result.log_likelihood)}")
+    score = _score(result)
     if trace.floored[-1].any():
         index = int(trace.floored[-1].argmax())
         culprit = tint(series(index), f"Gaussian {index + 1} has collapsed")
         return (
-            f"{culprit}. Only the floor on its spread holds EM at {likelihood}; "
+            f"{culprit}. Only the floor on its spread holds EM at {score}; "
             "without it there is no limit."
         )
     if (distinct := _distinct_means(result)) < count:
@@ -47,19 +67,19 @@ def _ending(params: Params, result: Result) -> str:
         if critical and params.temperature > critical:
             return (
                 f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, "
-                f"with {likelihood}."
+                f"with {score}."
             )
         if params.temperature > 1:
             return (
                 f"At $T$ = {params.temperature:g} the {count} means form only {merged}, "
-                f"with {likelihood}."
+                f"with {score}."
             )
         why = (
             "means that start together never part"
             if distinct == 1
             else "some Gaussians share a cluster"
         )
-        return f"EM is stuck at {likelihood}: {why}."
+        return f"EM is stuck at {score}: {why}."
     if len(result.final_energies) > 1:
         yours = (
             f"yours stops at $F$ = {fixed(result.final_energies[0])}"
@@ -67,8 +87,8 @@ def _ending(params: Params, result: Result) -> str:
             else "yours among them"
         )
         return (
-            f"{result.starts_at_best} of {len(result.final_energies)} starts reach {likelihood}; "
-            f"{yours}."
+            f"{result.starts_at_best} of {len(result.final_energies)} starts reach "
+            f"{_final_energy(result)}; {yours}."
         )
     if is_pair(params):
         moves = f"{tint(E_STEP, 'E moves only $q$')} and {tint(M_STEP, 'M moves only the mean')}"
@@ -87,7 +107,7 @@ def _ending(params: Params, result: Result) -> str:
         if trace.converged
         else f"After {iterations} {name} is still creeping,"
     )
-    return f"{lead} at {likelihood}."
+    return f"{lead} at {score}."
 
 
 def _headline(params: Params, result: Result) -> str:
@@ -96,21 +116,21 @@ def _headline(params: Params, result: Result) -> str:
         return _ending(params, result)
     if step == 0:
         return (
-            "The start is a guess, with "
-            f"{tint(Role.EXACT, f'a log-likelihood of {fixed(result.log_likelihood)}')}. "
+            f"The start is a guess, with {_score(result)}. "
             "Which Gaussian made each point is hidden."
         )
+    e_role, m_role = step_roles(params)
     energy = tint(
         Role.APPROXIMATE,
         f"$F$ {'falls to' if step > 1 else 'is'} {fixed(result.trace.energies[step])}",
     )
     if step % 2:
         return (
-            f"{tint(E_STEP, 'E step')}: share each point among the Gaussians. "
+            f"{tint(e_role, 'E step')}: share each point among the Gaussians. "
             f"The bound rises until it touches; {energy}."
         )
     return (
-        f"{tint(M_STEP, 'M step')}: move each Gaussian to its share of the points. "
+        f"{tint(m_role, 'M step')}: move each Gaussian to its share of the points. "
         f"That climbs the bound; {energy}."
     )
 

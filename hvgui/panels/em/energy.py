@@ -23,11 +23,16 @@ from hvgui.figure import (
 )
 from hvgui.inference import em
 from hvgui.panels.em.moment import Moment
-from hvgui.panels.em.params import Params
+from hvgui.panels.em.params import Params, is_pair
 from hvgui.panels.em.points import data_axis
 
 E_STEP, M_STEP = Role.RIVAL, Role.REFINED
 _MOST_MARKERS = 40
+
+
+def step_roles(params: Params) -> tuple[Role, Role]:
+    """Of E and M. Beyond a pair, their colours would be those of the third and fourth Gaussians."""
+    return (E_STEP, M_STEP) if is_pair(params) else (Role.TRUTH, Role.TRUTH)
 
 
 def _steps_worth_showing(energies: Floats) -> int:
@@ -76,18 +81,17 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
         )
     marked = done if span <= _MOST_MARKERS else done[:2]  # more would hide the curve
     after_e, after_m = marked[::2], marked[1::2]
+    e_role, m_role = step_roles(params)
     marks += [
-        Points("e", after_e, energies[after_e], 0.55, role=E_STEP, label="after E"),
-        Points("m", after_m, energies[after_m], 0.55, "square", role=M_STEP, label="after M"),
+        Points("e", after_e, energies[after_e], 0.55, hollow=True, role=e_role, label="after E"),
+        Points("m", after_m, energies[after_m], 0.55, "square", role=m_role, label="after M"),
     ]
     low, high = (
         float(energies[-1]),
         float(max([energies[1], *(descent[0] for descent in others[:1])])),
     )
     margin = max(0.08 * (high - low), 1e-3)
-    x = Axis(
-        "half-step" if span == last else "half-step (the first few)", 0, span + 0.5, whole=True
-    )
+    x = Axis("half-step" if span == last else "half-step (tail omitted)", 0, span + 0.5, whole=True)
     return Plot(
         "energy",
         "The free energy never rises",
@@ -199,7 +203,6 @@ def landscape_plot(params: Params, moment: Moment) -> Plot:
             "x",
             ("pair_start",),
             "Drag where the means start",
-            role=series(1),
         ),
     ]
     x, y = (

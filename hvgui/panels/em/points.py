@@ -72,7 +72,6 @@ def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
             mean[1] if lanes is None else lanes[index],
             "xy" if lanes is None else "x",
             hint="Drag where this mean starts",
-            role=series(index),
             label="" if index else "where a mean starts",
         )
         for index, mean in enumerate(np.reshape(problem.means, (len(problem.sds), -1)))
