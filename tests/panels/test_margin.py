@@ -142,7 +142,7 @@ def test_each_label_draws_the_rows_that_have_it():
         ({"preset": "few-points", "c": 3}, "nearest tested value, C = 1,"),
         ({"preset": "few-points"}, "At C = 10,"),
         ({"prior": "l1", "c": 3}, "keeps all 3 weights."),
-        ({"prior": "l1", "c": 1}, "2 of the 3 weights; the other is"),
+        ({"prior": "l1", "c": 1}, "2 of the 3 weights in w; the other is"),
         ({"preset": "svm"}, "could be deleted"),
         ({"preset": "svm", "data": POINTS, "c": 100}, "only set the columns' scaling"),
         ({"preset": "costly-miss"}, "A costlier mistake"),

@@ -51,7 +51,7 @@ def bounds_plot(params: Params, result: Result) -> Plot:
             Curve(f"score-{code}", x, scores[code], role=series(code), weight="thin")
             for code in range(count)
         ),
-        Curve("upper", x, upper, role=Role.RIVAL, weight="bold", label=f"max + $T$ ln {count}"),
+        Curve("upper", x, upper, dash="dotted", weight="bold", label=f"max + $T$ ln {count}"),
         Curve("total", x, total, role=Role.EXACT, weight="bold", label="$T$ ln $Z$"),
         Curve("lower", x, lower, role=Role.APPROXIMATE, weight="bold", label="max"),
         Rule("probe", x=across, role=Role.MUTED, weight="thin"),
@@ -64,21 +64,24 @@ def bounds_plot(params: Params, result: Result) -> Plot:
 def states_plot(params: Params, result: Result) -> Plot:
     scores, total, shares = probed(params, result)
     order, words = np.argsort(-scores, kind="stable").tolist(), result.task.label.words
-    low, high = round_limits(scores.min() - 0.5, total + 0.3 * float(np.ptp(scores)) + 0.8, 6)
-    marks: list[Mark] = [Rule("total", y=total, role=Role.EXACT)]
+    bottom, top = min(float(scores.min()), 0), max(total, 0)
+    low, high = round_limits(bottom - 0.2, top + 0.3 * (top - bottom) + 0.5, 6)
+    marks: list[Mark] = [
+        Rule("zero", y=0, role=Role.MUTED, weight="hair"),
+        Rule("total", y=total, role=Role.EXACT),
+    ]
     for place, code in enumerate(order):
-        marks.append(
-            Bars(f"score-{code}", place, scores[code] - low, 0.65, base=low, role=series(code))
-        )
+        marks.append(Bars(f"score-{code}", place, scores[code], 0.65, role=series(code)))
         if shares[code] >= 0.005 and place < 5:
             marks.append(
                 Text(
                     f"share-{code}",
                     place,
-                    scores[code],
+                    top,
                     percent(shares[code], 0),
                     size=0.8,
-                    gap=0.1,
+                    gap=0.2,
+                    role=series(code),
                 )
             )
     ticks = tuple(

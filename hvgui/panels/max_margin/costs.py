@@ -91,7 +91,7 @@ def pulls_plot(result: Result) -> Plot:
         for chosen in [(labels == code) & (pulls > 0.003)]
     ]
     x = Axis("points, strongest first", 0.4, len(order) + 0.6, whole=True, lowest_tick=1)
-    return Plot("pulls", "The dual weights", x, Axis("$α / C$", 0, 1.02), marks)
+    return Plot("pulls", "How hard each point pulls", x, Axis("$α / C$", 0, 1.02), marks)
 
 
 def norms_plot(params: Params, result: Result) -> Plot:

@@ -11,6 +11,7 @@ from hvgui.figure import (
     Band,
     Curve,
     Figure,
+    Grid,
     Handle,
     Mark,
     Plot,
@@ -51,7 +52,10 @@ def _held_out_plot(params: Params, errors: Floats) -> Plot:
             Curve(name, cs, mean, role=role, weight="bold", label=name),
             Points(f"{name}-best", cs[mean.argmin()], mean.min(), 0.9, "star", role=role),
         ]
-    marks.append(Handle("c", params.c, 0, "x", ("c",), "Drag C", spans=True, only_live=True))
+    marks += [
+        Points("best", (), (), symbol="star", label="at its best $C$"),
+        Handle("c", params.c, 0, "x", ("c",), "Drag C", spans=True, only_live=True),
+    ]
     return Plot(
         "held-out",
         "Error on points that it has not seen",
@@ -108,7 +112,7 @@ def _sparse_headline(w: Floats) -> str:
     if kept == len(w):
         return f"The L1 prior keeps all {kept} weights. A lower $C$ would drop some."
     rest = "the other is" if kept == len(w) - 1 else "the rest are"
-    return f"The L1 prior keeps {kept} of the {len(w)} weights; {rest} exactly 0."
+    return f"The L1 prior keeps {kept} of the {len(w)} weights in $w$; {rest} exactly 0."
 
 
 def _headline(params: Params, result: Result) -> str:
@@ -127,7 +131,7 @@ def _headline(params: Params, result: Result) -> str:
         return (
             f"At the probe {tint(Role.EXACT, f'the soft maximum is {fixed(total)}')}: at least "
             f"{tint(Role.APPROXIMATE, f'the top score, {fixed(scores.max())}')}, and at "
-            f"most {tint(Role.RIVAL, fixed(upper))}."
+            f"most {fixed(upper)}."
         )
     if params.view == "loss":
         wrong = np.bincount(task.y, margins(task, result.classifier) <= 0, task.count)
@@ -182,9 +186,11 @@ def _note(params: Params, result: Result) -> str:
             f"Errors are from {fresh if is_random(params) else folds}; bands are one "
             "standard error."
         ]
-    elif params.view != "bounds" and task.count > 2:
+    elif params.view == "bounds":
+        notes.append("Percentages are the classes' probabilities at the probe.")
+    elif task.count > 2:
         notes.append("The cost curves are for one rival class and a loss of 1.")
-    elif params.view != "bounds" and (mistake_losses(params, 2) != 1).any():
+    elif (mistake_losses(params, 2) != 1).any():
         notes.append("The logistic and hinge curves are for a loss of 1.")
     if task.x.shape[1] > 2 and result.has_boundary:
         notes.append("The boundary is drawn with the other columns at their means.")
@@ -206,12 +212,16 @@ def _beside(params: Params, result: Result) -> list[Plot]:
 
 def draw(params: Params, result: Result) -> Figure:
     beside = _beside(params, result)
+    first, last = beside[0].key, beside[-1].key
+    # Either way the points get a cell that is nearly square.
+    tall = Grid((f"points {first}", f"{last} {last}"), (1.4, 1), (2.1, 1))
     return Figure(
         _headline(params, result),
         [plane_plot(params, result), *beside],
         tuple(f"points {plot.key}" for plot in beside),
-        (1.3, 1),
+        (1.15, 1),
         (1.2, 1)[: len(beside)],
         _note(params, result),
         _warnings(params, result),
+        tall if first != last else None,
     )

@@ -7,6 +7,7 @@ import numpy as np
 from hvgui.base.errors import InputError
 from hvgui.data import Table
 from hvgui.model import Gesture, move_handle, nearest_values, with_values
+from hvgui.panels.max_margin.examples import REACH
 from hvgui.panels.max_margin.params import Params
 from hvgui.panels.max_margin.plane import LARGEST_DRAGGED_LOSS, axes_of
 from hvgui.panels.max_margin.task import Task, loss_matrix, task_of
@@ -24,6 +25,10 @@ def _edited_points(task: Task, gesture: Gesture) -> Table:
     sample, drawn = task.sample, drawn_points(task.sample)
     if gesture.kind == "delete" and len(task.y) <= _FEWEST:
         raise InputError(f"Keep at least {_FEWEST} points.")
+    if sample.table.built_in:  # with equal units a page may show more, but only this is certain
+        gesture = replace(
+            gesture, position=tuple(np.clip(gesture.position, -REACH, REACH).tolist())
+        )
     if gesture.kind in ("drag", "delete"):
         return sample.edited(gesture, drawn)
     cells: dict[str, float] = {}

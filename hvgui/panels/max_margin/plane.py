@@ -14,6 +14,7 @@ from hvgui.figure import (
     Points,
     Role,
     Rule,
+    Text,
     literal,
     round_limits,
     series,
@@ -138,6 +139,7 @@ def plane_plot(params: Params, result: Result) -> Plot:
         across, up = probe_of(params, task)
         marks += [
             Rule("path", y=up, role=Role.EXACT, weight="thin"),
+            Text("probe-name", across, up, "probe", gap=1.0, role=Role.EXACT, bold=True),
             Handle("probe", across, up, "xy", hint="Drag the probe", role=Role.EXACT),
         ]
     return Plot(
@@ -145,5 +147,6 @@ def plane_plot(params: Params, result: Result) -> Plot:
         "Each point is as large as its pull $α$",
         *axes_of(task),
         marks,
+        equal=task.sample.table.built_in,  # a table's columns have units of their own
         click_hint="Click to add a point",
     )

@@ -44,8 +44,12 @@ class Result:
     training_error: float = readout(
         "Training error", "The share of points that are not strictly right."
     )
-    held_out_logistic: float | None = readout("Held out: logistic", "Its error at its best C.")
-    held_out_svm: float | None = readout("Held out: SVM", "Its error at its best C.")
+    held_out_logistic: float | None = readout(
+        "Logistic, at best $C$", "Its least held-out error, over every C tested."
+    )
+    held_out_svm: float | None = readout(
+        "SVM, at best $C$", "Its least held-out error, over every C tested."
+    )
     rows: int = readout("Points fitted", "Rows with a label, and a number in every chosen column.")
 
     @property
