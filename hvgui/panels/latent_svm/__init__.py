@@ -22,7 +22,7 @@ PANEL = Panel(
     presets=(
         Preset("hidden-glyph", "Cold: the latent SVM"),
         Preset(
-            "em", "Warm: EM, with clouds of belief", {"temperature": 1, "noise": 0.4, "step": 1}
+            "em", "Warm: EM, with clouds of belief", {"temperature": 1, "noise": 0.4, "step": 3}
         ),
         Preset("local-optimum", "A random start gets stuck", _UNLUCKY),
         Preset("cooling", "Cooling rescues it", _UNLUCKY | {"cooling": True}),

@@ -34,6 +34,7 @@ _LOOKS: dict[str, tuple[str, Role, Weight, Dash | None]] = {
     "hinge": ("hinge", Role.APPROXIMATE, "bold", None),
     "likelihood": ("−ln likelihood", Role.EXACT, "bold", None),
 }
+_SOFT_HINGE = Role.MUTED  # it has no curve, so it takes none of their colours
 
 
 def _curves(own: Floats, rival: Floats) -> Plot:
@@ -69,9 +70,15 @@ def _intervals(now: latent.Costs, places: int) -> Plot:
             now.soft_hinge,
             now.hinge - near,
             now.hinge + far,
-            Role.EXACT,
+            _SOFT_HINGE,
         ),
-        (f"risk: ramp ± ln {2 * places}", now.risk, now.ramp - far, now.ramp + far, Role.REFINED),
+        (
+            f"risk: ramp ± ln {2 * places}, and from 0 to 1",
+            now.risk,
+            np.maximum(now.ramp - far, 0),
+            np.minimum(now.ramp + far, 1),
+            Role.REFINED,
+        ),
         ("ramp: from the loss to the hinge", now.ramp, now.loss, now.hinge, Role.RIVAL),
     )
     low, high = round_limits(-far, float(now.hinge) + far + 0.5)

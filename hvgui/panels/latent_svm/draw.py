@@ -19,6 +19,7 @@ from hvgui.figure import (
     round_limits,
     tint,
 )
+from hvgui.figure.theme import Dash, Weight
 from hvgui.model import Timeline
 from hvgui.panels.latent_svm import pictures
 from hvgui.panels.latent_svm.costs import draw_costs
@@ -27,7 +28,7 @@ from hvgui.panels.latent_svm.solve import Result, Run, accuracy
 from hvgui.panels.latent_svm.toy import TEST_IMAGES
 
 _KINDS = {"impute": Role.RIVAL, "refit": Role.REFINED}
-_RIVAL_ROLES = {"EM": Role.EXACT, "CCCP": Role.APPROXIMATE, "cooling": Role.REFINED}
+_RIVAL_ROLES = {"EM": Role.EXACT, "CCCP": Role.APPROXIMATE, "cooling": Role.RIVAL}
 _MOST_MARKED = 40
 _GOOD = 0.9
 
@@ -136,8 +137,13 @@ def _compared(result: Result) -> Figure:
     for name, run in reversed(result.runs.items()):
         role, curve = _RIVAL_ROLES[name], [accuracy(result.setup, step) for step in run]
         at = min(int(result.step), len(run) - 1)
+        # Cooling begins as EM, so it is broad and beneath it.
+        weight: Weight = "heavy" if name == "cooling" else "normal"
+        dash: Dash = "dashed" if name == "CCCP" else "solid"
         marks += [
-            Curve(name, np.arange(len(run)), curve, role=role, weight="bold", label=name),
+            Curve(
+                name, np.arange(len(run)), curve, role=role, weight=weight, dash=dash, label=name
+            ),
             Points(f"{name}-now", at, curve[at], 0.7, role=role),
         ]
         parts.append(tint(role, f"{name} {percent(curve[at], 0)}"))
@@ -154,8 +160,8 @@ def _compared(result: Result) -> Figure:
         tuple(f"accuracy {plot.key}" for plot in templates),
         (2.2, 1),
         note=(
-            "Cooling begins as EM, and goes on through $T$ = 0.5, 0.25 and 0.1 to 0. Tests use "
-            f"{TEST_IMAGES:,} images."
+            "CCCP is the latent SVM, at $T$ = 0. Cooling begins as EM, and goes on through $T$ = "
+            f"0.5, 0.25 and 0.1 to 0. Tests use {TEST_IMAGES:,} images."
         ),
     )
 
@@ -165,16 +171,16 @@ def draw(params: Params, result: Result) -> Figure:
         return _compared(result)
     if params.view == "bounds":
         return draw_costs(params, result)
+    stage = "learnt" if result.step > 1 else "starting"  # step 2 is the first refit
     plots = [
         pictures.images_plot(result, list(range(pictures.SHOWN))),
         pictures.glyphs_plot(result),
-        pictures.templates_plot("templates", "The learnt templates", result.run, result.step),
+        pictures.templates_plot("templates", f"The {stage} templates", result.run, result.step),
         _objective_plot(result),
     ]
     note = (
         f"{pictures.SHOWN} of {result.setup.count} images, framed by class. Cold, a box is the "
-        "best place; warm, a dot's area is the belief that the glyph is centred there. "
-        "Click a true glyph to redraw it."
+        "best place; warm, a dot's area is the belief that the glyph is centred there."
     )
     rows = tuple(f"images {plot.key}" for plot in plots[1:])
     return Figure(_headline(result), plots, rows, (1.9, 1), (1, 1, 1.75), note)
