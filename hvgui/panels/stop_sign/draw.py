@@ -95,11 +95,11 @@ def _scene_plot(params: Params, result: Result) -> Plot:
     blur = circles(corners[:, 0], corners[:, 1], np.full(8, sigma), sides=24)
     hint = "Drag the point, or right-click to delete it"
     marks: list[Mark] = [
-        Photo("picture", picture_of(params), _SQUARE, fade=0.4),
-        Curve("start", *_outline(search.poses[0]), role=_START, label="start"),
-        Curve("blur", *blur, role=_FIT, weight="hair"),
+        Photo("picture", picture_of(params), _SQUARE, fade=0.55),
+        Curve("start", *_outline(search.poses[0]), role=_START, halo=True, label="start"),
+        Curve("blur", *blur, role=_FIT, weight="thin"),
         Segments(
-            "matches", x0, y0, x1, y1, strength=q[corner, point], weight="heavy", label="matches"
+            "matches", x0, y0, x1, y1, strength=q[corner, point], weight="normal", label="match"
         ),
         Curve("fit", *_outline(pose), role=_FIT, weight="bold", halo=True, label="fit"),
         Points(
@@ -110,9 +110,9 @@ def _scene_plot(params: Params, result: Result) -> Plot:
             mix=matched[:, None],
             along="xy",
             hint=hint,
-            role=Role.MUTED,
         ),
-        Points("corner", (), (), role=series(0), label="judged a corner"),
+        Points("corner", (), (), role=series(0), label="corner"),
+        Points("clutter", (), (), label="clutter"),
         *_handles(params, search),
     ]
     return Plot.picture("scene", "The detected points", _SQUARE, marks)
@@ -202,19 +202,22 @@ def _headline(params: Params, result: Result) -> str:
         fixed(search.from_truth, 1),
     )
     if search.verdict == "failed":
-        return f"The search failed: this wrong pose {ours}, and the sign would score {theirs}."
+        return f"The search failed: this wrong pose {ours}, and a fit begun at the truth {theirs}."
     if result.log_likelihood < search.from_truth:
         return f"The data mislead: this wrong pose {ours}, and EM leaves even the true pose."
     return (
-        f"The data mislead: this wrong pose {ours}, and the sign only {theirs}. More starts "
-        "cannot help."
+        f"The data mislead: this wrong pose {ours}, and a fit begun at the truth only {theirs}. "
+        "More starts cannot help."
     )
 
 
 def draw(params: Params, result: Result) -> Figure:
     plots = [_scene_plot(params, result), _climb_plot(result)]
     plots += [_starts_plot(result.search)] if params.starts > 1 else []
-    note = "A simulated scene; the fit sees only the points. Rings show $σ$, in picture widths."
+    note = (
+        "A simulated scene; the fit sees only the points. Matches shorten as it closes in. "
+        "Rings show $σ$, in picture widths."
+    )
     if params.noise < LEAST_SIGMA:
         note += f" The blur stops at {LEAST_SIGMA}."
     rows = tuple(f"scene {plot.key}" for plot in plots[1:])
