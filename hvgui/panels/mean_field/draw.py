@@ -8,6 +8,7 @@ from hvgui.figure import (
     Band,
     Curve,
     Figure,
+    Grid,
     Handle,
     Mark,
     Plot,
@@ -19,7 +20,7 @@ from hvgui.figure import (
     tint,
 )
 from hvgui.model import Timeline
-from hvgui.panels.mean_field.items import evidence_plot, marginals_plot
+from hvgui.panels.mean_field.items import evidence_plot, history_plot, marginals_plot
 from hvgui.panels.mean_field.params import Params, sweeps
 from hvgui.panels.mean_field.solve import Curves, Result, curves
 
@@ -154,7 +155,8 @@ def draw(params: Params, result: Result) -> Figure:
         _bounds_plot(along, here, result),
         _gap_plot(along, here, result),
     ]
-    rows = ("items bounds", "marginals bounds", "marginals gap")
-    return Figure(
-        _headline(params, result), plots, rows, (1.1, 1), (1, 0.33, 0.87), _note(params, result)
-    )
+    grid = Grid(("items bounds", "marginals bounds", "marginals gap"), (1.1, 1), (1, 0.33, 0.87))
+    if params.together and sweeps(params):
+        plots.append(history_plot(result))
+        grid = Grid(("items bounds bounds", "marginals history gap"), (1, 0.75, 0.75), (1.15, 1))
+    return Figure(_headline(params, result), plots, *grid, _note(params, result))

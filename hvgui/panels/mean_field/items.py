@@ -5,7 +5,19 @@ import math
 import numpy as np
 
 from hvgui.base.errors import InputError
-from hvgui.figure import Axis, Band, Bars, Mark, Plot, Points, Role, Rule, round_limits, series
+from hvgui.figure import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    round_limits,
+    series,
+)
 from hvgui.model import Gesture, move_handle, with_values
 from hvgui.panels.mean_field.params import MOST_ITEMS, Params
 from hvgui.panels.mean_field.solve import Result, ratios_of
@@ -86,9 +98,22 @@ def marginals_plot(params: Params, result: Result) -> Plot:
                 0.6,
                 "diamond",
                 True,
-                role=Role.RIVAL,
                 label="from the other start",
             )
         )
     x, y = _row(len(items), "item"), Axis("probability", 0, 1.02)
     return Plot("marginals", "Is it an outlier?", x, y, marks)
+
+
+def history_plot(result: Result) -> Plot:
+    """The mean that the last update moved most, from the start of the run."""
+    run = result.run
+    item = int(np.abs(run.means[:, -1] - run.means[:, -2]).argmax())
+    means, steps = run.means[item], np.arange(len(run.bounds))
+    marks: list[Mark] = [
+        Rule("exact", y=run.exact[item], role=Role.EXACT),
+        Curve("mean", steps, means, role=Role.APPROXIMATE, dash="solid", weight="thin"),
+        Points("now", result.step, np.interp(result.step, steps, means), role=Role.APPROXIMATE),
+    ]
+    x, y = Axis("update", 0, steps[-1], whole=True), Axis("probability", 0, 1.02)
+    return Plot("history", f"Item {item + 1}, over time", x, y, marks)
