@@ -49,8 +49,8 @@ def _posterior_plot(params: Params, result: Result, estimate: Estimate, angles: 
     ]
     if estimate.score < LEAST_SCORE:
         marks += [
-            Rule("least", y=least, role=Role.APPROXIMATE),
-            Text("least-name", 0, least, "a grid would pass this", "below", role=Role.APPROXIMATE),
+            Rule("least", y=least, role=Role.RIVAL),
+            Text("least-name", 0, least, "a grid would pass this", "below", role=Role.RIVAL),
         ]
     if truth := true_angles(params):
         at = wrapped(truth.compass)
@@ -89,8 +89,8 @@ def _errors_plot(result: Result, estimate: Estimate, angles: Angles) -> Plot:
     expected, chance = model.nearest_error_densities(few, angles, result.density, x)
     marks: list[Mark] = [
         Bars("errors", edges[:-1] + 0.5, shares, 0.85, 0.6, role=Role.MUTED, label="the edges"),
-        Curve("model", x, expected, role=Role.EXACT, weight="bold", label="the model"),
-        Curve("chance", x, chance, role=Role.APPROXIMATE, label="no grid"),
+        Curve("model", x, expected, weight="bold", label="the model"),
+        Curve("chance", x, chance, role=Role.RIVAL, label="no grid"),
     ]
     top = round_limits(0, 1.05 * max(shares.max(), expected.max(), 0.01), 5)[1]
     across = Axis("degrees from the nearest axis", -_ERROR_REACH, _ERROR_REACH)
@@ -123,7 +123,10 @@ def _headline(params: Params, result: Result, estimate: Estimate, angles: Angles
     if params.view == "outliers":
         labels = model.label_probabilities(estimate.pooled, angles, result.density)
         stray = percent(labels[3].sum() / labels[:4].sum(), 0)
-        return f"At {found}, {stray} of the edges fit no axis."
+        return (
+            f"At {found}, the model expects {stray} of the edges to be stray. The map shows only "
+            "the clearest."
+        )
     if params.view == "errors":
         near = np.abs(model.nearest_errors(estimate.pooled, angles)) < _NEAR
         share = percent(np.average(near, weights=estimate.pooled.edges.w), 0)

@@ -9,7 +9,7 @@ from hvgui.inference.manhattan.camera import Angles, frame, vanishing_points
 from hvgui.inference.manhattan.model import Evidence, Lens, label_probabilities
 from hvgui.panels.manhattan.solve import Result, View
 
-_ROLES = (series(4), series(5), series(2), Role.TRUTH)
+_ROLES = (series(4), series(1), series(2), Role.TRUTH)
 _NAMES = ("along $i$", "along $j$", "upright", "stray")
 _SPACINGS = (22.5, 22.5, 15)  # degrees between the lines drawn, about each axis
 
@@ -109,5 +109,7 @@ def outlier_plots(result: Result, angles: Angles) -> list[Plot]:
     stray = label_probabilities(evidence, angles, result.density)[3]
     return [
         _grey_map("edges", "All the edges", result, evidence.edges.w),
-        _grey_map("outliers", "The stray edges alone", result, ((stray - 0.4) / 0.3).clip(0, 1)),
+        _grey_map(
+            "outliers", "The clearest of the stray edges", result, ((stray - 0.4) / 0.3).clip(0, 1)
+        ),
     ]
