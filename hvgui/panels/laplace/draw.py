@@ -86,7 +86,7 @@ def _headline(params: Params, result: Result) -> str:
         other_error = relative_error(result, estimate.readout)
         verdict = "negative: a failure" if math.isnan(other_error) else _how_far(other_error)
         parts.append(tint(estimate.role, f"{lead} {verdict}"))
-    ending = "" if others else " Evidence is the peak's height times its width."
+    ending = "" if others else " It is a Gaussian's height times its width."
     return f"At $α$ = {params.alpha:g}, {'; '.join(parts)}.{ending}"
 
 
@@ -97,6 +97,11 @@ def _note(params: Params, result: Result) -> str:
             "not as $α^{-1/2}$."
         )
     notes = []
+    if params.integrand == "stirling":
+        notes.append(
+            "The exact area is $α!/α^{α+1}$, so Laplace's estimate is Stirling's formula, "
+            "$α! ≈ √(2πα) (α/e)^α$."
+        )
     peak = result.peaks[-1]
     if len(result.peaks) > 1 and peak.place * math.sqrt(peak.curvature) < 2:
         notes.append(
@@ -106,8 +111,8 @@ def _note(params: Params, result: Result) -> str:
     if params.correction and result.log_corrected is None:
         factor = 1 + correction(result.integrand, peak.place) / result.alpha
         notes.append(
-            f"The correction factor $1 + c/α$ is {significant(factor)}: "
-            "$α$ is too small for the series."
+            f"The correction factor $1 + c/α$ is {significant(factor)}, which makes the area "
+            "negative: $α$ is too small for the series."
         )
     errors = sweep_alpha(result.integrand)[1]
     if any(
@@ -139,6 +144,8 @@ def _areas(params: Params, result: Result) -> Plot:
         words = (
             "fails"
             if math.isnan(ratio)
+            else "negative"
+            if ratio < 0
             else f"×{significant(ratio, 4 if abs(ratio - 1) < 0.01 else 3)}"
         )
         marks.append(Bars(key, place, height, 0.6, role=role))

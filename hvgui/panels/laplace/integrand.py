@@ -5,7 +5,19 @@ import math
 import numpy as np
 
 from hvgui.base.arrays import Floats
-from hvgui.figure import Axis, Band, Curve, Handle, Mark, Plot, Region, Role, Text, round_limits
+from hvgui.figure import (
+    Axis,
+    Band,
+    Curve,
+    Handle,
+    Mark,
+    Plot,
+    Points,
+    Region,
+    Role,
+    Text,
+    round_limits,
+)
 from hvgui.inference.laplace import Peak
 from hvgui.panels.laplace.params import Params
 from hvgui.panels.laplace.solve import Result
@@ -98,6 +110,9 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         if params.whole:
             marks += _gaussians("whole", result.whole_peaks, log_top, Role.RIVAL, "whole fit")
         spread, height = np.linspace(-4, 4, 61), 0.3
+        for fit in fits:  # g moves the integrand's own peak away from here
+            top = math.exp(fit.log_height - log_top)
+            marks.append(Points("fitted", fit.place, top, role=role, label="peak of the exponent"))
         marks += [
             Curve(
                 "g",

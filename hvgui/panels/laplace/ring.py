@@ -33,7 +33,13 @@ def _geometry(params: Params) -> Plot:
     s, distance = params.s, params.distance
     angles = np.linspace(-1, 1, 41) * min(params.sigma / np.sqrt(distance * s), np.pi)
     marks = [
-        Region("noise", *circle(distance, 0, params.sigma), role=Role.MUTED, weight="thin"),
+        Region(
+            "noise",
+            *circle(distance, 0, params.sigma),
+            role=Role.MUTED,
+            weight="thin",
+            label="noise $σ$",
+        ),
         Curve("ring", *circle(0, 0, s), role=_RING, label="radius $s$"),
         Curve(
             "tolerance",
@@ -93,7 +99,8 @@ def draw_ring(params: Params, result: Result) -> Figure:
         "a smaller ring tolerates more angles. "
         + tint(
             Role.APPROXIMATE,
-            f"Here Laplace is {percent(abs(error))} too {'high' if error > 0 else 'low'}.",
+            f"At $s$ = {fixed(params.s)} Laplace is {percent(abs(error))} too "
+            f"{'high' if error > 0 else 'low'}.",
         )
     )
     note = (
