@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from hvgui.base.numerals import counted, fixed, significant
-from hvgui.figure import Figure, Role, scientific, tint
+from hvgui.figure import Figure, scientific, tint
 from hvgui.panels.gbr import evidence, pictures
 from hvgui.panels.gbr.params import Params
 from hvgui.panels.gbr.pictures import ORIGINAL, TWIN, twin_name
@@ -103,13 +103,15 @@ def _evidence(params: Params, result: Result) -> Figure:
     }
     verdict = edges.get(best) or f"The best depth is $λ$ = {fixed(best or 0)}"
     headline, note = (
-        f"{tint(Role.EXACT, verdict)}: at $λ$ = {params.lam:g}, {_odds(params, result)}.",
+        f"{tint(evidence.TOTAL, verdict)}: at $λ$ = {params.lam:g}, {_odds(params, result)}.",
         _conditions(params),
     )
     if params.any_scale:
         free = fixed(evidence.any_scale(params, result)[1])
-        conventional = tint(Role.EXACT, f"with this one, {verdict[0].lower()}{verdict[1:]}")
-        headline = f"With no convention the best depth is $λ$ = {free}; {conventional}."
+        headline = (
+            f"{tint(evidence.ANY_SCALE, f'With no convention the best depth is $λ$ = {free}')}. "
+            f"If {_HELD[params.convention]}, {verdict[0].lower()}{verdict[1:]}."
+        )
         note = note.replace("This holds", "The total holds")
     if params.light_prior != "flat" and params.shadows != "none":
         note += " The formula leaves out pixels in shadow."

@@ -18,6 +18,7 @@ from hvgui.figure import (
     Rule,
     Text,
     round_limits,
+    series,
 )
 from hvgui.figure.geometry import ellipse
 from hvgui.inference import gbr
@@ -35,6 +36,7 @@ _LAMBDA = Axis(
     ticks=tuple((lam, f"{lam:g}") for lam in (0.1, 0.25, 0.5, 1, 2, 4)),
 )
 _DEEPEST_DROP = 5.0
+TOTAL, ANY_SCALE = Role.TRUTH, series(11)  # the usual blue is too like the twin's
 
 
 def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
@@ -63,7 +65,8 @@ def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
     marks.sort(key=lambda region: -np.ptp(region.x))  # the smaller on top
     reach = max(2.4 * np.abs(outlines[0]).max(), 1.15 * np.abs(outlines[1]).max())
     x, y = (Axis(f"change of $s_{axis}$", -reach, reach) for axis in ("x", second))
-    return Plot(f"fitting-{second}", "Lights that fit the image", x, y, marks, equal=True)
+    title = "Lights that fit the image" if second == "y" else "Those lights, from above"
+    return Plot(f"fitting-{second}", title, x, y, marks, equal=True)
 
 
 def any_scale(params: Params, result: Result) -> tuple[Floats, float]:
@@ -90,7 +93,7 @@ def evidence_plot(params: Params, result: Result) -> Plot:
             "total",
             lams,
             total,
-            role=Role.EXACT,
+            role=TOTAL,
             weight="bold",
             label="total" if terms[1:] else f"total: the {terms[0][3]}",
         ),
@@ -103,8 +106,10 @@ def evidence_plot(params: Params, result: Result) -> Plot:
     if params.any_scale:
         free, best = any_scale(params, result)
         marks += [
-            Curve("any-scale", lams, free, weight="bold", label="scale integrated out"),
-            Points("any-scale-best", best, free.max(), 1.0, "star"),
+            Curve(
+                "any-scale", lams, free, role=ANY_SCALE, weight="bold", label="scale integrated out"
+            ),
+            Points("any-scale-best", best, free.max(), 1.0, "star", role=ANY_SCALE),
         ]
     if params.check:
         points = np.array(
@@ -124,25 +129,25 @@ def evidence_plot(params: Params, result: Result) -> Plot:
     lowest = min(max(total.min(), -_DEEPEST_DROP * params.lights), result.log_posterior_ratio, -1.0)
     margin = 0.12 * (highest - lowest)
     y = Axis("log odds of the twin", *round_limits(lowest - margin, highest + margin, 20))
-    if curves.best is not None and not params.any_scale:
+    if curves.best is not None:
         peak = float(np.interp(math.log(curves.best), np.log(lams), total))
         edge = {lams[0]: "best: as flat as can be", lams[-1]: "best: as deep as can be"}
         words = edge.get(curves.best, f"best $λ$ = {fixed(curves.best)}")
-        marks += [
-            Points("best", curves.best, peak, 1.0, "star", role=Role.EXACT),
-            Text("best-label", curves.best, peak, words, gap=1.3, role=Role.EXACT, bold=True),
-        ]
+        marks.append(Points("best", curves.best, peak, 1.0, "star", role=TOTAL))
+        if not params.any_scale:  # the words would lie between two stars
+            marks.append(
+                Text("best-label", curves.best, peak, words, gap=1.3, role=TOTAL, bold=True)
+            )
     marks += [
         Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
         Text("original-label", 1, 0, "original", "below", role=ORIGINAL, gap=0.9),
         Text(
             "twin-label",
             params.lam,
-            result.log_posterior_ratio,
+            y.low + 0.05 * (y.high - y.low),  # at the foot of its line, clear of the curves
             "twin",
-            "below",
+            "right",
             role=TWIN,
-            gap=0.9,
         ),
         Handle(
             "lam",
@@ -164,7 +169,7 @@ def check_plot(result: Result) -> Plot:
     gaps = np.array([point.sampled - point.law for point in result.checks])
     errors = np.array([1.96 * point.error for point in result.checks])
     marks = [
-        Rule("law", y=0, role=Role.EXACT),
+        Rule("law", y=0, role=TOTAL),
         Points("gaps", lams, gaps, 0.35, error=errors),
     ]
     reach = round_limits(0, float((np.abs(gaps) + 1.5 * errors).max(initial=0.04)), 5)[1]

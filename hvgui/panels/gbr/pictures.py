@@ -129,7 +129,8 @@ def change_plots(result: Result, changes: list[Floats], limit: float) -> list[Pl
         strict=True,
     ):
         nudged = Image("image", subject.images[0] + change, _SQUARE, ramp="grey")
-        difference = Image("change", change, _SQUARE, (-limit, limit), "signed", label="change")
+        # The signed ramp's two hues are those of the original and the twin.
+        difference = Image("change", change, _SQUARE, (-limit, limit), "grey", label="change")
         border = Curve(
             "border", [-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1], role=Role.GRID, weight="thin"
         )
