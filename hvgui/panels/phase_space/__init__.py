@@ -34,7 +34,7 @@ PANEL = Panel(
         Preset("box", "A box prior tames the pole", {"prior": "box"}),
         Preset("two-peaks", "Two peaks: maximising ties", _TWO_PEAKS),
         Preset("disagree", "The two answers disagree", _TWO_PEAKS | {"w1": 0.6}),
-        Preset("merged", "Too much noise: one peak", _TWO_PEAKS | {"sigma": 0.5, "tau": 0.5}),
+        Preset("merged", "Noisy: one marginal peak", _TWO_PEAKS | {"sigma": 0.5, "tau": 0.5}),
         Preset("local-mass", "Local mass: a round window", {"local_mass": True}),
         Preset(
             "tall-window",

@@ -6,7 +6,6 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
-from hvgui.base.numerals import fixed
 from hvgui.figure import (
     Axis,
     Contours,
@@ -117,7 +116,7 @@ def _windows(params: Params, mass_map: MassMap) -> list[Mark]:
         Text(
             "best-label",
             best_s + params.window_s,
-            best_h,
+            best_h + math.copysign(min(params.window_h, 0.25), params.x),  # clear of the ridge
             "best window",
             "right",
             role=Role.REFINED,
@@ -188,15 +187,6 @@ def mass_plot(params: Params, view: View, mass_map: MassMap) -> Plot:
         ),
         Points("best", best_s, best_h, 1.1, "star", role=Role.REFINED),
         Points("window", params.probe_s, params.probe_h, 0.8, role=WINDOW),
-        Text(
-            "best-label",
-            best_s,
-            best_h,
-            f"({fixed(best_s)}, {fixed(best_h)})",
-            "right",
-            gap=1.3,
-            role=Role.REFINED,
-        ),
     ]
     return Plot(
         "mass", "Mass in the window, wherever it sits", s_axis(view, "$s$"), _h_axis(view), marks
