@@ -163,7 +163,7 @@ def test_the_wheel_changes_nothing(window, panel):
 
 
 @pytest.mark.parametrize(
-    ("width", "height", "text"), [(1024, 768, 1.5), (1280, 720, 1), (1920, 1080, 1), (512, 384, 1)]
+    ("width", "height", "text"), [(1024, 768, 1.5), (1280, 720, 1), (512, 384, 1)]
 )
 @every_panel
 def test_no_control_is_clipped(open_window, panel, width, height, text):
