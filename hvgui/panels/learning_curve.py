@@ -1,10 +1,12 @@
 """The record of a training, kept with its weights, and its plot."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.data import Learnt
-from hvgui.figure import Axis, Curve, Mark, Plot, Points, Role
+from hvgui.figure import Axis, Curve, Mark, Plot, Points, Role, round_limits
 
 
 def curve_arrays(
@@ -33,16 +35,23 @@ def traced(key: str, x: Floats, y: Floats, role: Role, label: str = "") -> list[
 
 
 def curve_plot(learnt: Learnt, y: Axis, smoothing: int) -> Plot:
-    """The training score is a running mean of that many updates."""
+    """The training score is a running mean of that many updates. `y` grows to hold the curves."""
     train, (tested, latest, average) = learnt.array("train", -1), tests_of(learnt).T
     totals, done = np.r_[0, train.cumsum()], np.arange(0, len(train), len(train) // 200 + 1) + 1
     back = np.minimum(done, smoothing)
-    marks = [
-        *traced(
-            "train", done * 1.0, (totals[done] - totals[done - back]) / back, Role.MUTED, "train"
-        ),
-        *traced("latest", tested, latest, Role.APPROXIMATE, "test, latest $w$"),
-        *traced("average", tested, average, Role.EXACT, "test, averaged"),
+    running = (totals[done] - totals[done - back]) / back
+    # The two test curves may coincide, so the thinner lies on top.
+    marks: list[Mark] = [
+        Curve("train", done * 1.0, running, role=Role.MUTED, weight="thin", label="train"),
+        Points("train-now", done[-1:] * 1.0, running[-1:], 0.4, role=Role.MUTED),
+        Curve("average", tested, average, role=Role.EXACT, weight="heavy", label="test, averaged"),
+        Points("average-now", tested[-1:], average[-1:], 0.8, role=Role.EXACT),
+        Curve("latest", tested, latest, role=Role.APPROXIMATE, label="test, latest $w$"),
+        Points("latest-now", tested[-1:], latest[-1:], 0.45, role=Role.APPROXIMATE),
     ]
+    reached = np.r_[running, latest, average, y.low, y.high]
+    if reached.min() < y.low or reached.max() > y.high:
+        low, high = round_limits(float(reached.min()), float(reached.max()), 5)
+        y = replace(y, low=low, high=high)
     x = Axis("updates", 0, progress_of(learnt)[1], whole=True)
     return Plot("curve", "The learning curve", x, y, marks)

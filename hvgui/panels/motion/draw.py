@@ -1,5 +1,7 @@
 """The motion figure: the flow beside its baseline, every level, one place, or the learning."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
@@ -10,11 +12,13 @@ from hvgui.figure import (
     Bars,
     Curve,
     Figure,
+    Grid,
     Image,
     Mark,
     Plot,
     Points,
     Role,
+    Segments,
     round_limits,
     tint,
 )
@@ -24,11 +28,12 @@ from hvgui.panels.examples import absence, note_on
 from hvgui.panels.learning_curve import curve_plot, progress_of, tests_of
 from hvgui.panels.motion import fields
 from hvgui.panels.motion.params import Params
-from hvgui.panels.motion.solve import Estimate, Result, probed_leaf
+from hvgui.panels.motion.solve import TIE, Estimate, Result, probed_leaf
 from hvgui.panels.motion.train import WATCHED
 
 _FLICKERS = 30
-_KEY = "Colour is direction, and its depth is speed; arrows are enlarged."
+_FITS = 0.3  # a velocity fits if it costs no more than this above the best
+_KEY = "Colour is direction, and its depth is speed; arrows are not to scale."
 _WEIGHT_NAMES = ("grey", "edge", "slow", "1", "2", "3", "4")
 
 
@@ -51,42 +56,72 @@ def _flow_plot(key: str, name: str, role: Role, result: Result, estimate: Estima
     return fields.flow_plot(key, tint(role, title), result.pair, estimate.flow, _fastest(result))
 
 
-def _energy_plot(estimate: Estimate) -> Plot:
-    energies, steps = estimate.energies, np.arange(len(estimate.energies)) + 1
-    marks: list[Mark] = [
-        Curve("energy", steps, energies, role=Role.EXACT),
+def _energy_plot(result: Result) -> Plot:
+    energies, marks = result.estimate.energies, list[Mark]()
+    steps, reached = np.arange(len(energies)) + 1, energies
+    if result.quick:
+        quick = result.quick.energies
+        reached = np.r_[energies, quick]
+        marks.append(Curve("quick", steps[: len(quick)], quick, role=Role.RIVAL, label="quick"))
+    marks += [
+        Curve("energy", steps, energies, role=Role.EXACT, label="loopy" if result.quick else ""),
         Points("each", steps, energies, 0.5, role=Role.EXACT),
     ]
-    y = Axis("per leaf", *round_limits(energies.min() - 0.002, energies.max() + 0.002, 4))
+    y = Axis("per leaf", *round_limits(reached.min() - 0.002, reached.max() + 0.002, 4))
     return Plot(
         "energy", "The energy", Axis("iteration", 0.5, len(steps) + 0.5, whole=True), y, marks
     )
 
 
-def _velocity_plot(key: str, title: str, costs: Floats, truth: Floats | None) -> Plot:
+def _within(costs: Floats, margin: float) -> Ints:
+    """(u and v, count): the velocities whose cost is that near the least."""
+    v, u = np.nonzero(costs < costs.min() + margin)
+    return np.array([u - REACH[0], v - REACH[1]])
+
+
+def _seen(params: Params, result: Result) -> Ints:
+    leaves = result.estimate.solution[0]
+    return leaves[:, *probed_leaf(params, leaves.shape[1:])]
+
+
+def _arrow(key: str, velocity: Floats | Ints, role: Role, label: str) -> list[Mark]:
+    """No motion has no arrow, so it gets a dot."""
+    u, v = velocity.tolist()
+    if not (u or v):
+        return [Points(key, 0, 0, role=role, label=label)]
+    return [
+        Segments(key, [0], [0], [u], [-v], True, role=role, label=label, weight="bold", halo=True)
+    ]
+
+
+def _velocity_plot(key: str, title: str, costs: Floats, marks: list[Mark]) -> Plot:
     """exp(−cost), against its peak. v is shown upwards."""
-    (across, down), best = REACH, np.unravel_index(costs.argmin(), costs.shape)
+    across, down = REACH
     chances = np.exp(np.maximum(costs.min() - costs.astype(float), -50))[::-1]
     extent = -across - 0.5, across + 0.5, -down - 0.5, down + 0.5
-    marks: list[Mark] = [
-        Image("belief", chances, extent, sharp=True, label="exp(−cost)"),
-        Points(
-            "best",
-            best[1] - across,
-            down - best[0],
-            0.9,
-            hollow=True,
-            role=Role.EXACT,
-            label="best",
+    x, y = Axis("pixels to the right", *extent[:2]), Axis("up", *extent[2:])
+    # Half the ramp, so that marks show on the peak.
+    return Plot(key, title, x, y, [Image("belief", chances, extent, (0, 2), sharp=True), *marks])
+
+
+def _probe_plots(params: Params, result: Result, matches: Floats, belief: Floats) -> list[Plot]:
+    pair, (u, v) = result.pair, _within(matches, _FITS)
+    leaf = probed_leaf(params, result.estimate.solution[0].shape[1:])
+    row, column = np.minimum(BLOCK * np.array(leaf) + 1, np.subtract(pair.frames.shape[1:], 1))
+    truth = []
+    if pair.truth is not None and np.isfinite(pair.truth[:, row, column]).all():
+        truth = _arrow("truth", pair.truth[:, row, column], Role.TRUTH, "true")
+    fits = Points("fits", u, -v, 0.45, role=Role.APPROXIMATE, label="fits the block")
+    seen = _arrow("best", _seen(params, result), Role.EXACT, "seen")
+    return [
+        _velocity_plot("match", "This block's own matches", matches, [fits, *truth]),
+        _velocity_plot(
+            "belief",
+            "Its belief, with the prior",
+            belief,
+            [replace(fits, label="", size=0.3), *truth, *seen],
         ),
     ]
-    if truth is not None:
-        marks.append(
-            Points("truth", truth[0], -truth[1], 0.7, "cross", role=Role.APPROXIMATE, label="true")
-        )
-    return Plot(
-        key, title, Axis("pixels to the right", *extent[:2]), Axis("up", *extent[2:]), marks
-    )
 
 
 def _weights_plot(result: Result) -> Plot:
@@ -115,21 +150,46 @@ def _way(velocity: Floats | Ints) -> str:
     return " and ".join(parts) or "no motion"
 
 
+def _probe_headline(params: Params, result: Result, matches: Floats) -> str:
+    fits, seen = _within(matches, _FITS).shape[1], _seen(params, result)
+    alone = f"This block fits {fits} velocities" if fits > 1 else "This block fits one velocity"
+    picks = f"the prior picks {_way(seen)}"
+    tied = _within(matches, TIE)
+    # Elsewhere the neighbours have evidence of their own, so slowness need not be the reason.
+    if params.data is None and params.scene == "grating" and tied.shape[1] > 1:
+        speeds = np.linalg.norm(tied, 2 if params.round_slowness else 1, axis=0)
+        slowest = tied.T[speeds < speeds.min() + TIE].tolist()
+        if slowest == [seen.tolist()]:
+            picks = "the prior picks the slowest, as people do"
+        elif seen.tolist() in slowest:
+            picks = f"{len(slowest)} are equally slow, so {_way(seen)} is luck"
+    return f"{tint(Role.APPROXIMATE, alone)}; {tint(Role.EXACT, picks)}."
+
+
+def _loopy_headline(full: Estimate, quick: Estimate) -> str:
+    def against(new: float, old: float) -> tuple[int, str]:
+        """The sign of the change as it is printed, and the two numbers."""
+        shown = f"{tint(Role.EXACT, fixed(new))} vs {tint(Role.RIVAL, fixed(old))}"
+        return 0 if fixed(new) == fixed(old) else 1 if new > old else -1, shown
+
+    change, energies = against(full.energies[-1], quick.energies[-1])
+    found = f"Loopy: {('the same', 'higher', 'lower')[change]} energy"
+    if full.error is None or quick.error is None:
+        return f"{found}: {energies}."
+    worse, errors = against(full.error, quick.error)
+    link = "but" if (change < 0) != (worse < 0) else "and"
+    return f"{found} ({energies}), {link} {'a' if worse < 0 else 'no'} better flow ({errors} px)."
+
+
 def _headline(params: Params, result: Result) -> str:
-    leaves = result.estimate.solution[0]
     if isinstance(params.data, Photograph) and params.second is None:
         return "This is the first frame. Now open the second."
     if result.probed:
-        near = int((result.probed[0] < result.probed[0].min() + 0.3).sum())
-        alone = tint(
-            Role.APPROXIMATE,
-            f"By itself this block fits {near} velocities",
-        )
-        chosen = _way(leaves[:, *probed_leaf(params, leaves.shape[1:])])
-        return (
-            f"{alone if near > 1 else 'By itself this block has one good match'}; "
-            f"{tint(Role.EXACT, f'the prior picks {chosen}')}."
-        )
+        return _probe_headline(params, result, result.probed[0])
+    if result.quick:
+        return _loopy_headline(result.estimate, result.quick)
+    if params.view == "levels" and not params.levels:
+        return "With no parents, each block is on its own."
     if params.view == "levels":
         return "Each parent is a compromise among its children, and pulls them towards it."
     if params.view == "learning":
@@ -163,25 +223,17 @@ def _warnings(params: Params, result: Result) -> tuple[str, ...]:
     return (*[reduced] * (result.pair.scale < 1), *[beyond] * isinstance(params.data, Photograph))
 
 
-def _plots(params: Params, result: Result) -> tuple[list[Plot], tuple[str, ...]]:
-    pair, estimate = result.pair, result.estimate
-    frames, flow = (
-        fields.frame_plot(params, pair, _frame(params)),
-        _flow_plot("flow", "The hierarchy", Role.EXACT, result, estimate),
-    )
-    if result.probed:
-        row, column = np.minimum(
-            BLOCK * np.array(probed_leaf(params, estimate.solution[0].shape[1:])) + 1,
-            np.subtract(pair.frames.shape[1:], 1),
-        )
-        truth = None if pair.truth is None else pair.truth[:, row, column]
-        match = _velocity_plot("match", "This block's own matches", result.probed[0], truth)
-        return [
-            frames,
-            flow,
-            match,
-            _velocity_plot("belief", "Its belief, with the prior", result.probed[1], truth),
-        ], ("frames match", "flow belief")
+def _in_rows(plots: list[Plot], across: int) -> tuple[str, ...]:
+    """The last plot takes the cells that are left over."""
+    keys = [plot.key for plot in plots]
+    keys += keys[-1:] * (-len(keys) % across)
+    return tuple(" ".join(keys[at : at + across]) for at in range(0, len(keys), across))
+
+
+def _plots(params: Params, result: Result) -> tuple[list[Plot], Grid, Grid | None]:
+    """With their arrangements for a wide page and a tall one."""
+    pair, estimate, fastest = result.pair, result.estimate, _fastest(result)
+    frames = fields.frame_plot(params, pair, _frame(params))
     if params.view == "levels":
         levels = [
             fields.flow_plot(
@@ -189,31 +241,53 @@ def _plots(params: Params, result: Result) -> tuple[list[Plot], tuple[str, ...]]
                 f"{each.shape[2]} × {each.shape[1]} {'nodes' if at else 'leaves'}",
                 pair,
                 each,
-                _fastest(result),
+                fastest,
             )
             for at, each in enumerate(estimate.solution)
         ]
-        plots = [*levels[::-1], _energy_plot(estimate), *[frames] * (len(levels) < 5)]
-        keys = [*(plot.key for plot in plots), *"..."][: 6 if len(plots) > 3 else 3]
-        return plots, tuple(" ".join(keys[at : at + 3]) for at in range(0, len(keys), 3))
+        plots = [*[frames] * (len(levels) < 5), *levels[::-1], _energy_plot(result)]
+        return plots, Grid(_in_rows(plots, 3)), Grid(_in_rows(plots, 2))
     if params.view == "learning":
+        flow = _flow_plot("flow", "This pair", Role.TRUTH, result, estimate)
         curve = curve_plot(result.learnt, Axis("pixels off", 0, 1), 4)
-        return [frames, flow, curve, _weights_plot(result)], ("frames curve", "flow weights")
-    plots = [
-        frames,
-        flow,
-        _flow_plot("local", "Matches alone", Role.APPROXIMATE, result, result.local),
-    ]
+        return (
+            [frames, flow, curve, _weights_plot(result)],
+            Grid(("frames curve", "flow weights"), (1, 1.4)),
+            Grid(("frames flow", "curve weights"), (), (1, 1.5)),
+        )
+    flow = _flow_plot("flow", "The hierarchy", Role.EXACT, result, estimate)
+    if result.probed:
+        return (
+            [frames, flow, *_probe_plots(params, result, *result.probed)],
+            Grid(("frames flow", "match belief"), (), (1, 1.6)),
+            Grid(("frames flow", "match belief"), (), (1.2, 1)),
+        )
+    local = _flow_plot("local", "Matches alone", Role.APPROXIMATE, result, result.local)
+    plots = [frames, flow, local, fields.wheel_plot(fastest)]
     if pair.truth is None:
-        return plots, ("frames frames", "local flow")
-    return [*plots, fields.error_plot(pair, endpoint_errors(estimate.flow, pair.truth))], (
-        "frames error",
-        "local flow",
+        return plots, Grid(("frames wheel", "local flow")), None
+    plots += [
+        fields.truth_plot(pair, fastest),
+        fields.error_plot(pair, endpoint_errors(estimate.flow, pair.truth)),
+    ]
+    return (
+        plots,
+        Grid(("truth local flow", "frames wheel error")),
+        Grid(("frames truth", "local flow", "wheel error")),
     )
 
 
+def _key(params: Params, result: Result) -> str:
+    if params.view == "learning":
+        return f"The curves compare whole pixels, on up to {WATCHED} test pairs."
+    if result.probed:
+        return "Shading is exp(−cost), against its peak."
+    if result.quick:
+        return "Loopy belief propagation is set against the quick method."
+    return _KEY if params.view == "levels" else "Arrows are not to scale. Equal matches go by lot."
+
+
 def draw(params: Params, result: Result) -> Figure:
-    (plots, rows), warnings = _plots(params, result), _warnings(params, result)
-    curves = f"The curves compare whole pixels, on up to {WATCHED} test pairs."
-    note = note_on(result.learnt, warnings, curves if params.view == "learning" else _KEY)
-    return Figure(_headline(params, result), plots, rows, note=note, warnings=warnings)
+    (plots, wide, tall), warnings = _plots(params, result), _warnings(params, result)
+    note = note_on(result.learnt, warnings, _key(params, result))
+    return Figure(_headline(params, result), plots, *wide, note, warnings, tall)

@@ -5,7 +5,7 @@ from itertools import islice, product
 
 import numpy as np
 
-from hvgui.base.arrays import Floats
+from hvgui.base.arrays import Floats, Ints
 from hvgui.base.cache import cached, cached_work
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.data import Learnt
@@ -25,6 +25,8 @@ from hvgui.panels.motion.pairs import (
 )
 from hvgui.panels.motion.params import Params
 
+TIE = 1e-4  # costs as close as this are equal
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -35,6 +37,7 @@ class Settings:
     iterations: int = 1
     damping: float | None = None  # None for the quick method
     subpixel: bool = True
+    by_lot: bool = False  # how each leaf chooses among its equal states
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +55,14 @@ class Result:
     estimate: Estimate
     local: Estimate  # from the data term alone
     probed: tuple[Floats, Floats] | None  # one leaf's match costs and belief
+    quick: Estimate | None = None  # to compare full propagation with
     split_size: int = 0
     endpoint_error: float | None = readout(
         "End-point error", "The mean distance from the true flow, in pixels." + OF_WHAT
     )
-    local_error: float | None = readout("Matches alone", "The same with no prior.")
+    local_error: float | None = readout(
+        "Matches alone", "The same with no prior. Equal matches are chosen by lot."
+    )
     median_flow: Floats = readout(
         "Median flow", "Right and down, in pixels of the frames as they are solved."
     )
@@ -64,6 +70,12 @@ class Result:
     weights: Floats = readout(
         "Weights", "Grey, gradient, slow, and smooth from the leaves up, as used."
     )
+
+
+def _by_lot(hierarchy: Hierarchy, costs: Floats) -> Ints:
+    """Any fixed order would favour some motion, which might happen to be the true one."""
+    lots = np.random.default_rng(0).random(costs.shape, np.float32)
+    return hierarchy.best(lots + (costs > costs.min(axis=(0, 1)) + TIE))
 
 
 @cached_work
@@ -83,6 +95,8 @@ def _inferred(source: Source, settings: Settings) -> Work[tuple[Estimate, Floats
         energies.append(w @ hierarchy.features(solution) / solution[0][0].size)
         if settings.damping is not None:
             yield Progress("Passing messages", len(energies) / settings.iterations)
+    if settings.by_lot:
+        solution = [_by_lot(hierarchy, beliefs)]
     whole = matching.pixel_flow(solution[0], pair.frames.shape[1:])
     flow = (
         matching.refined(pair.frames[0], pair.frames[1], whole)
@@ -112,7 +126,9 @@ def _settings(params: Params, learnt: Learnt) -> tuple[Settings, Settings]:
         damping,
         params.subpixel,
     )
-    return asked, Settings((*w[:2].tolist(), *[0.0] * (1 + LEVELS)), subpixel=params.subpixel)
+    return asked, Settings(
+        (*w[:2].tolist(), *[0.0] * (1 + LEVELS)), subpixel=params.subpixel, by_lot=True
+    )
 
 
 def probed_leaf(params: Params, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -146,6 +162,9 @@ def solve(params: Params) -> Work[Result]:
         energy=estimate.energies[-1],
         weights=np.array(asked.w),
     )
+    if params.view == "levels" and asked.damping is not None:
+        quick, _ = yield from _inferred(source, replace(asked, damping=None))
+        result = replace(result, quick=quick)
     done, planned = progress_of(learnt)
     if (folder := folder_of(params.data)) is None or done < planned:
         return result
