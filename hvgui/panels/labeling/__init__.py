@@ -21,11 +21,11 @@ PANEL = Panel(
     training=Training(train, {"view": "learning"}),
     presets=(
         Preset("scene", "Labelling a scene"),
-        Preset("levels", "From the gist to the detail", _LEVELS),
+        Preset("levels", "From gist to detail", _LEVELS),
         Preset("pin", "A pinned label spreads", _LEVELS | {"pin": 5, "vertical": 8}),
         Preset("pruning", "Pruning hard", _LEVELS | {"keep": 1}),
         Preset("no-prior", "The data term alone", {"horizontal": 0, "vertical": 0}),
         Preset("learning", "What was learnt", {"view": "learning"}),
-        Preset("photograph", "Failure: a picture unlike its training", {"scene": "rocket"}),
+        Preset("photograph", "Failure: a strange picture", {"scene": "rocket"}),
     ),
 )

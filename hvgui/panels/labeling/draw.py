@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from hvgui.base.arrays import Ints
 from hvgui.base.numerals import counted, fixed, percent
 from hvgui.figure import (
     Axis,
     Curve,
     Figure,
+    Grid,
     Image,
     Mark,
     Plot,
@@ -20,7 +22,7 @@ from hvgui.figure.geometry import rectangle
 from hvgui.panels.examples import absence, note_on
 from hvgui.panels.labeling import maps
 from hvgui.panels.labeling.model import accuracies
-from hvgui.panels.labeling.params import Params
+from hvgui.panels.labeling.params import Params, is_generated
 from hvgui.panels.labeling.solve import THOROUGH, Result, chosen_node
 from hvgui.panels.labeling.train import WATCHED
 from hvgui.panels.learning_curve import curve_plot, progress_of, tests_of
@@ -36,29 +38,32 @@ def _shares(result: Result) -> list[str]:
     return ["" if share is None else f": {percent(share, 0)} right" for share in found]
 
 
-def _final_plot(result: Result) -> Plot:
-    labels = result.labeller.tree.painted(result.found.parse[-1])
-    return maps.map_plot(
-        "level-3",
-        tint(Role.EXACT, f"The quadtree{_shares(result)[1]}"),
-        result,
-        labels,
-        result.learnt.words,
-    )
+def _final(result: Result) -> Ints:
+    return result.labeller.tree.painted(result.found.parse[-1])
+
+
+def _final_title(result: Result) -> str:
+    return tint(Role.EXACT, f"The quadtree{_shares(result)[1]}")
+
+
+def _patches(labels: Ints) -> int:
+    """How many connected regions a map has."""
+    from scipy.ndimage import label
+
+    return sum(int(label(labels == each, np.ones((3, 3)))[1]) for each in np.unique(labels))
 
 
 def _node_plot(params: Params, result: Result) -> Plot:
-    """The state that the node took, and the others that score best with what is below it."""
+    """The state that the node took, and the best others that it kept, or would without a pin."""
     node, states, words = chosen_node(params), result.labeller.tree.states, result.learnt.words
     scores, taken = (
-        result.found.upward[params.level][node],
+        result.free.upward[params.level][node],
         int(result.found.parse[params.level][node]),
     )
-    others = [
-        state
-        for state in np.argsort(-scores)[: _RUNNERS_UP + 1].tolist()
-        if state != taken and np.isfinite(scores[state])
-    ]
+    # The root has no parent to prune for.
+    kept = min(params.keep, _RUNNERS_UP + 1) if params.level else _RUNNERS_UP + 1
+    best = np.argsort(-scores)[:kept].tolist()
+    others = [state for state in best if state != taken] if kept > 1 else []
     said = " and ".join(
         literal(words[label][:12]) for label in dict.fromkeys(states.maps[taken].ravel().tolist())
     )
@@ -85,7 +90,7 @@ def _node_plot(params: Params, result: Result) -> Plot:
             )
     return Plot(
         "node",
-        "This node, and its rivals",
+        "This node, and its rivals" if others else "This node keeps no rival",
         Axis("", 0, 3),
         Axis("", -0.15, 2.25),
         marks,
@@ -126,6 +131,28 @@ def _above_plot(result: Result) -> Plot:
     return Plot("above", "Who stands above whom", x, y, [image])
 
 
+def _pruning_headline(params: Params, result: Result, lost: float) -> str:
+    keeping = (
+        f"Keeping {counted(params.keep, 'state')} of {len(result.labeller.tree.states.maps):,}"
+    )
+    if not lost:
+        return f"{keeping} at each node scores as well as keeping {THOROUGH}."
+    share = lost / max(abs(result.free.score + lost), lost)
+    amount = "under 0.01%" if share < 1e-4 else percent(share, 2 if share < 0.01 else 1)
+    return f"{keeping} at each node loses {tint(Role.APPROXIMATE, amount)} of the score."
+
+
+def _sighting(result: Result) -> str:
+    words, labels = result.learnt.words, _final(result)
+    shares = np.bincount(labels.ravel()) / labels.size
+    seen = ", ".join(
+        f"{percent(shares[label], 0)} {literal(words[label][:16])}"
+        for label in np.argsort(-shares, kind="stable")[:3].tolist()
+        if shares[label] >= 0.01
+    )
+    return f"The quadtree sees {tint(Role.EXACT, seen)}: it knows only its {len(words)} classes."
+
+
 def _headline(params: Params, result: Result) -> str:
     done, planned = progress_of(result.learnt)
     if params.view == "levels" and result.found is not result.free:
@@ -134,17 +161,10 @@ def _headline(params: Params, result: Result) -> str:
             for pinned, free in zip(result.found.parse, result.free.parse, strict=True)
         ]
         word = literal(result.learnt.words[params.pin - 1][:16])
-        return (
-            f"Pinning one node to “{word}” changes {counted(sum(moved), 'node')}, {moved[-1]} "
-            "of them leaves."
-        )
+        changes = tint(Role.APPROXIMATE, f"changes {counted(sum(moved), 'node')}")
+        return f"Pinning one node to “{word}” {changes}, {moved[-1]} of them among the leaves."
     if result.score_lost is not None:
-        return (
-            f"Keeping {counted(params.keep, 'state')} of "
-            f"{len(result.labeller.tree.states.maps):,} at each node "
-            f"scores {fixed(result.score_lost)} less than keeping {THOROUGH}, out of "
-            f"{fixed(result.score, 0)}."
-        )
+        return _pruning_headline(params, result, result.score_lost)
     if params.view == "levels":
         return (
             "Each node is a few labelled regions: the root gives the gist, the leaves the detail."
@@ -157,18 +177,19 @@ def _headline(params: Params, result: Result) -> str:
             f"and {tint(Role.APPROXIMATE, f'the latest alone {latest}')}."
         )
     if result.pixel_accuracy is None or result.local_accuracy is None:
+        return _sighting(result)
+    ours, theirs = percent(result.pixel_accuracy, 0), percent(result.local_accuracy, 0)
+    if result.split_size:
         return (
-            "The quadtree turns scattered local guesses into regions. It knows only its "
-            "own classes."
+            f"Over {counted(result.split_size, 'test picture')} "
+            f"{tint(Role.EXACT, f'the quadtree gets {ours} of pixels right')}; "
+            f"{tint(Role.APPROXIMATE, f'the local classifier, {theirs}')}."
         )
-    where = (
-        f"Over {counted(result.split_size, 'test picture')}"
-        if result.split_size
-        else "In this picture"
+    many, few = (counted(_patches(each), "region") for each in (result.local, _final(result)))
+    return (
+        f"{tint(Role.APPROXIMATE, f'Local guesses make {many}, {theirs} right')}; "
+        f"{tint(Role.EXACT, f'the quadtree makes {few}, {ours} right')}."
     )
-    tree = f"the quadtree gets {percent(result.pixel_accuracy, 0)} of pixels right"
-    local = f"the local classifier, {percent(result.local_accuracy, 0)}"
-    return f"{where} {tint(Role.EXACT, tree)}; {tint(Role.APPROXIMATE, local)}."
 
 
 def _warnings(params: Params, result: Result) -> tuple[str, ...]:
@@ -179,46 +200,61 @@ def _warnings(params: Params, result: Result) -> tuple[str, ...]:
     return ()
 
 
+def _levels_notes(params: Params, result: Result) -> list[str]:
+    notes = ["A rival's number is its lead in score."] * (params.keep > 1 or not params.level)
+    if result.found is not result.free:
+        notes.append("Orange boxes are the changed nodes.")
+    elif result.thorough:
+        notes.append(f"That is against keeping {THOROUGH}; orange boxes differ.")
+    return notes
+
+
+def _result_plots(result: Result) -> tuple[list[Plot], Grid, Grid]:
+    picture, final = result.picture, _final(result)
+    title = tint(Role.APPROXIMATE, f"The local classifier{_shares(result)[0]}")
+    plots = [
+        maps.marked_plot("local", title, result, result.local),
+        maps.marked_plot("level-3", _final_title(result), result, final),
+        maps.key_plot(result, final),
+    ]
+    if picture.truth is None:
+        rows = ("picture key", "local level-3")
+        return plots, Grid(rows), Grid(rows)
+    # The key names the classes, unless the truth has others of its own.
+    named = 7 * (result.tables is None)
+    plots.append(maps.map_plot("truth", "The truth", result, picture.truth, picture.classes, named))
+    below = "local local local level-3 level-3 level-3"
+    return (
+        plots,
+        Grid(("picture picture truth truth key key", below), (), (1, 1.55)),
+        Grid(("picture truth", "local level-3", "key key"), (), (1, 1, 0.4)),
+    )
+
+
 def draw(params: Params, result: Result) -> Figure:
-    picture, warnings = maps.picture_plot(params, result), _warnings(params, result)
-    notes = []
+    warnings = _warnings(params, result)
     if params.view == "levels":
         plots = [
-            picture,
             *(maps.level_plot(params, result, level) for level in range(4)),
             _node_plot(params, result),
         ]
-        rows = ("picture level-0 level-1", "node level-2 level-3")
-        notes = ["Click a node. A rival's number is its lead, with all that is below it."]
+        wide = Grid(("picture level-0 level-1", "node level-2 level-3"))
+        tall = Grid(("picture node", "level-0 level-1", "level-2 level-3"))
+        notes = _levels_notes(params, result)
     elif params.view == "learning":
-        curve = curve_plot(result.learnt, Axis("cells right", 0.5, 1, percent=True), 100)
-        plots, rows = (
-            [picture, _final_plot(result), curve, _above_plot(result)],
-            ("picture curve", "level-3 above"),
-        )
+        words = result.learnt.words
+        plots = [
+            maps.map_plot("level-3", _final_title(result), result, _final(result), words),
+            curve_plot(result.learnt, Axis("cells right", 0.5, 1, percent=True), 100),
+            _above_plot(result),
+        ]
+        wide = Grid(("picture curve", "level-3 above"), (1, 1.3), (1, 1.3))
+        tall = Grid(("picture level-3", "curve above"), (), (1, 1.25))
         notes = [f"The test curves watch up to {WATCHED} pictures, and guide nothing."]
     else:
-        title = tint(Role.APPROXIMATE, f"The local classifier{_shares(result)[0]}")
-        plots = [
-            picture,
-            maps.map_plot("local", title, result, result.local, result.learnt.words),
-            _final_plot(result),
-        ]
-        rows = ("picture picture", "local level-3")
-        if result.picture.truth is not None:
-            plots.append(
-                maps.map_plot(
-                    "truth", "The truth", result, result.picture.truth, result.picture.classes
-                )
-            )
-            rows = ("picture truth", "local level-3")
-    heights = (1, 1.5) if params.view == "learning" else ()
-    return Figure(
-        _headline(params, result),
-        plots,
-        rows,
-        (),
-        heights,
-        note_on(result.learnt, warnings, *notes),
-        warnings,
-    )
+        plots, wide, tall = _result_plots(result)
+        ours = is_generated(params) and params.learnt is None
+        notes = ["On most drawn scenes the tree is tidier, but no more accurate."] * ours
+    plots = [maps.picture_plot(params, result), *plots]
+    note = note_on(result.learnt, warnings, *notes)
+    return Figure(_headline(params, result), plots, *wide, note, warnings, tall)

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from hvgui.base.arrays import Ints
+from hvgui.base.arrays import Ints, Mask
 from hvgui.base.cache import cached
+from hvgui.data.folders import VOID
 from hvgui.figure import (
+    Axis,
     Curve,
     Handle,
     Mark,
@@ -29,6 +31,7 @@ from hvgui.panels.labeling.solve import Result, chosen_node
 # In the order of our classes, so that grass is green and the sky is blue.
 ROLES = tuple(map(series, (4, 8, 2, 9, 6, 1, 3, 5, 7, 0, 10, 11)))
 _SMALLEST_NAMED = 0.025
+_HATCHED = 192  # cells down a map of mistakes
 _CLICK_HINT = "Click to see a node"
 
 
@@ -48,6 +51,19 @@ def mosaic(key: str, labels: Ints, extent: tuple[float, float, float, float]) ->
     known = labels < len(ROLES)
     classes, strength = (labels * known).astype(np.uint8), known * np.uint8(255)
     return Mosaic(key, classes, strength, extent, ROLES, opacity=0.9, sharp=True)
+
+
+def _hatched(under: Mosaic, where: Mask) -> Mosaic:
+    """Striped in ink, as one more class, so that the label still shows between the stripes."""
+    rows, columns = np.ogrid[: where.shape[0], : where.shape[1]]
+    stripes = where & ((rows + columns) % 4 == 0)
+    return replace(
+        under,
+        classes=np.where(stripes, np.uint8(len(ROLES)), under.classes),
+        strength=np.where(stripes, np.uint8(255), under.strength),
+        roles=(*ROLES, Role.TRUTH),
+        sharp=False,
+    )
 
 
 def _names(labels: Ints, words: tuple[str, ...], width: float, most: int) -> list[Mark]:
@@ -90,6 +106,52 @@ def map_plot(
         result,
         [mosaic("labels", labels, (0, width, 0, 1)), *_names(labels, words, width, named)],
     )
+
+
+def marked_plot(key: str, title: str, result: Result, labels: Ints) -> Plot:
+    """Its mistakes are hatched, if they are known."""
+    width, truth = _width(result.picture), result.picture.truth
+    if truth is None or result.tables is None:
+        return map_plot(key, title, result, labels, result.learnt.words)
+    extent, shape = (0, width, 0, 1), (_HATCHED, round(_HATCHED * width))
+    truth, labels = repeated(truth, shape), repeated(labels, shape)
+    wrong = (truth != VOID) & (truth != labels)
+    return _plot(key, title, result, [_hatched(mosaic("labels", labels, extent), wrong)])
+
+
+def key_plot(result: Result, final: Ints) -> Plot:
+    """The classes in either map, and in the truth if it counts in the same ones."""
+    words, scored = result.learnt.words, result.tables is not None
+    present = np.union1d(result.local, final)
+    if result.tables is not None:
+        present = np.union1d(present, np.flatnonzero(result.tables[0].sum(axis=1)))
+    count, marks = len(present) + scored, list[Mark]()
+    across = 2 if count <= 8 else 3
+    for place in range(count):
+        row, column = divmod(place, across)
+        extent = column + 0.02, column + 0.2, -row - 0.85, -row - 0.15
+        if place < len(present):
+            word = literal(words[present[place]][:10])
+            marks.append(mosaic(f"swatch-{place}", present[place].reshape(1, 1), extent))
+        else:
+            word = "wrong"
+            bare = mosaic("wrong", np.full((16, 16), VOID), extent)
+            marks.append(_hatched(bare, np.ones((16, 16), bool)))
+        marks.append(Text(f"word-{place}", extent[1], -row - 0.5, word, "right", 0.75, 0.25))
+    x, y = Axis("", 0, across), Axis("", min(count // -across, -4), 0)
+    return Plot("key", "", x, y, marks, axes=False)
+
+
+def _changes(result: Result, level: int, width: float) -> list[Mark]:
+    """Outlines of the nodes that a pin has changed, or else that pruning has."""
+    other = result.thorough if result.found is result.free else result.free
+    if other is None:
+        return []
+    side = 2**level
+    row, column = np.divmod(np.flatnonzero(result.found.parse[level] != other.parse[level]), side)
+    x = width * (column[:, None] + np.array([0, 1, 1, 0, 0, np.nan])) / side
+    y = 1 - (row[:, None] + np.array([0, 0, 1, 1, 0, np.nan])) / side
+    return [Curve("changed", x.ravel(), y.ravel(), role=Role.APPROXIMATE, dash="solid", halo=True)]
 
 
 def _chosen_box(params: Params, width: float) -> Curve:
@@ -136,6 +198,7 @@ def level_plot(params: Params, result: Result, level: int) -> Plot:
     marks: list[Mark] = [
         mosaic("labels", labels, (0, width, 0, 1)),
         Segments("nodes", *ends, role=Role.GRID, weight="hair"),
+        *_changes(result, level, width),
         *[_chosen_box(params, width)] * (level == params.level),
         *_names(labels, result.learnt.words, width, 3 if level < 3 else 5),
     ]

@@ -83,5 +83,5 @@ class Params:
         "Drains the generated scenes' colours, for training too.",
         when=is_generated,
     )
-    seed: int = declare.seed(when=lambda p: is_generated(p) or p.noise > 0)
+    seed: int = declare.seed(39, when=lambda p: is_generated(p) or p.noise > 0)
     train: bool = declare.train()

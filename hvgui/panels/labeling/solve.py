@@ -45,6 +45,7 @@ class Result:
     found: Found
     free: Found  # without the pin
     tables: Ints | None  # of confusions in this picture: the local classifier's, and the tree's
+    thorough: Found | None = None  # with little pruning, if this has much
     split_size: int = 0
     pixel_accuracy: float | None = readout("Pixels right", "The share of them." + OF_WHAT)
     class_mean_accuracy: float | None = readout(
@@ -135,8 +136,10 @@ def solve(params: Params) -> Work[Result]:
         picture, learnt, _labeller(learnt), local, found, free, tables, score=found.score
     )
     if levels and params.keep < KEPT:
-        best = _remembered_label(source, replace(settings, keep=THOROUGH))[1].score
-        result = replace(result, score_lost=max(round(best - free.score, 3), 0))
+        best = _remembered_label(source, replace(settings, keep=THOROUGH))[1]
+        result = replace(
+            result, thorough=best, score_lost=max(round(best.score - free.score, 3), 0)
+        )
     done, planned = progress_of(learnt)
     if (folder := folder_of(params.data)) is None or tables is None or done < planned:
         return _scored(result, tables)
