@@ -7,7 +7,6 @@ from collections import Counter, deque
 from contextlib import contextmanager
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QPixmap, QRegion
 from PySide6.QtTest import QTest
@@ -17,7 +16,7 @@ from hvgui.base.progress import finish
 from hvgui.export import Order
 from hvgui.gui.controls.widgets import Menu, Slider
 from hvgui.gui.lecture.document import SHIPPED
-from hvgui.gui.view.page_view import to_pixmap
+from hvgui.gui.view.page_view import PageView
 from hvgui.lecture import evaluate
 from hvgui.lecture.files import open_lecture
 from hvgui.panels import all_panels
@@ -65,9 +64,12 @@ def _faults():
         logging.getLogger("hvgui").removeHandler(handler)
 
 
-def _differing(*images):
-    first, second = (np.array(each.constBits(), np.int16) for each in images)
-    return int((np.abs(first - second) > 40).sum())
+def _drawn(view):
+    """Without the messages over it; and twice, as slow shapes are kept from their second paint."""
+    pixmap = QPixmap(view.size())
+    for _ in range(2):
+        view.render(pixmap, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
+    return pixmap.toImage()
 
 
 class RandomUser:
@@ -120,10 +122,10 @@ class RandomUser:
         assert (page.canvas.width, page.canvas.height) == pane.view.size().toTuple(), "a stale size"
         QApplication.sendEvent(pane.view, QEvent(QEvent.Type.Leave))
         pane.view.clearFocus()
-        # Messages lie over the figure, so it is drawn without its children.
-        seen = QPixmap(pane.view.size())
-        pane.view.render(seen, QPoint(), QRegion(), QWidget.RenderFlag.DrawWindowBackground)
-        assert _differing(seen.toImage(), to_pixmap(page).toImage()) == 0, "stale pixels"
+        fresh = PageView()
+        fresh.setFixedSize(pane.view.size())
+        fresh.show_page(page)
+        assert _drawn(pane.view) == _drawn(fresh), "stale pixels"
 
     def _one(self, kind, within=None):
         usable = [

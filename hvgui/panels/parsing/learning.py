@@ -19,16 +19,25 @@ def bounds_of(learnt: Learnt) -> tuple[Floats, Floats, Floats]:
 
 
 def _curves(learnt: Learnt) -> list[Plot]:
-    (tested, primal, below), (done, planned) = bounds_of(learnt), progress_of(learnt)
+    (tested, primal, _), (done, planned) = bounds_of(learnt), progress_of(learnt)
     known, unknown = learnt.array("tests", -1, 4).T[2:]
     x, some = (
         Axis("updates", 0, planned, whole=True),
         np.unique(np.linspace(0, done - 1, 150).astype(int)),
     )
+    updates, dual = some + 1.0, learnt.array("train", -1)[some]
+    above = np.exp(np.interp(updates, tested, np.log(primal.clip(1e-6)), right=np.nan))
     gap = [
-        Band("gap", tested, below.clip(1e-6), primal, 0.15, role=Role.MUTED),
+        Band(
+            "gap",
+            updates,
+            np.where(above > 0, dual.clip(1e-6), np.nan),
+            above,
+            0.15,
+            role=Role.MUTED,
+        ),
         *traced("primal", tested, primal, Role.EXACT, "primal"),
-        *traced("dual", some + 1.0, learnt.array("train", -1)[some], Role.APPROXIMATE, "dual"),
+        *traced("dual", updates, dual, Role.APPROXIMATE, "dual"),
     ]
     right = [
         *traced("test", tested, unknown, Role.EXACT, "test"),

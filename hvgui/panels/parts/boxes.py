@@ -125,7 +125,8 @@ def close_up(params: Params, result: Result) -> Plot:
         Curve("parts", *outlines(parts), role=role, weight="normal", halo=True),
         Segments("moves", x0, y0, x1, y1, arrow=True, halo=True),
     ]
-    (left, top), (right, bottom) = rests[0, :2] - margin, rests[-1, 2:] + margin
+    reach = np.array([rests[0, :2] - margin, rests[-1, 2:] + margin])
+    (left, top), (right, bottom) = reach.clip(0, result.pixels.shape[1::-1])
     whole = picture_plot("close-up", "", result.pixels, marks, 0.3)
     title = tint(role, f"Component {result.found.components[0] + 1}")
     return Plot.picture("close-up", title, (left, right, -bottom, -top), whole.marks[:-1])
