@@ -116,6 +116,9 @@ class RandomUser:
                 _LONGEST_JOB_S,
             )
         driving.settle(pane, _LONGEST_JOB_S)
+        driving.wait_until(
+            lambda: pane.session.settled, _LONGEST_JOB_S
+        )  # a file may have just come
         scene, page = pane.session.scene, pane.view.page
         assert scene == pane.session.shown.outcome.scene, "a stale scene"
         assert same_picture(page.figure, finish(evaluate(scene)).figure), "a stale figure"
