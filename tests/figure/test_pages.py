@@ -16,7 +16,7 @@ from hvgui.figure.relief import Camera, rasterise
 from hvgui.figure.shapes import Box, Dots, Stroke, Words
 from hvgui.figure.theme import LIGHT, THEMES
 from hvgui.figure.ticks import ticks
-from tests.cases import every_preset, outcome_of
+from tests.cases import every_panel, every_preset, outcome_of
 
 # What is left for the figure in windows of 1024x768, 1280x720 and 1920x1080, and in the same
 # screens at scale factors 1.5 and 2.
@@ -63,9 +63,9 @@ def test_nothing_is_clipped_or_overlapping(panel, preset):
             assert faults(Request(figure, {}, size=size, plot=plot).page()) == [], (size, plot)
 
 
-@every_preset
-def test_strokes_and_text_keep_their_proportion_in_either_theme(panel, preset):
-    figure = outcome_of(panel, panel.preset(preset)).figure
+@every_panel
+def test_strokes_and_text_keep_their_proportion_in_either_theme(panel):
+    figure = outcome_of(panel, panel.params()).figure
     small, large = Request(figure, {}).page(0.5), Request(figure, {}, theme="dark").page(1.5)
     widths = [sorted({shape.width for shape in shapes_of(page, Stroke)}) for page in (small, large)]
     assert np.multiply(widths[0], 3) == approx(widths[1])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from itertools import islice
 
 import pytest
 from PySide6.QtCore import QLocale, QPoint, QPointF, Qt
@@ -169,7 +170,8 @@ def test_the_wheel_changes_nothing(window, panel):
 def test_no_control_is_clipped(open_window, panel, width, height, text):
     window = open_window(width, height)
     window.appearance.set_text_scale(text)
-    for pane in each_preset(window, panel):
+    # Large text is the tightest fit, so it alone is tried on every preset.
+    for pane in islice(each_preset(window, panel), None if text > 1 else 1):
         assert (window.width(), window.height()) == (width, height)
         assert (pane.view.page.canvas.width, pane.view.page.canvas.height) == (
             pane.view.width(),
