@@ -37,7 +37,7 @@ class LiveFigure(FigureView):
         self.overlay.addWidget(self.message)
         self.overlay.addWidget(self.progress)
 
-        self.gestured.connect(session.edit)
+        self.gestured.connect(lambda gesture: session.edit(gesture, self.projection))
         self.held.connect(lambda held: session.hold("figure", held))
         self.resized.connect(self.fit_canvas)
         self.painted.connect(session.compute.painted)

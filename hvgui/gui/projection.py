@@ -54,6 +54,7 @@ class Projection(QObject):
         super().__init__(parent)
         self._session, self._compute, self._composer = session, session.compute, Composer(captioned)
         self.visible = False
+        self.shown: Shown | None = None
         self._asked: Scene | None = None
         self._rough = False  # whether it was asked for only as a sketch
         self._solve_key, self._compose_key = (
@@ -117,7 +118,7 @@ class Projection(QObject):
                 session.failed.emit(explain(report))
                 session.fall_back()
         elif shown := report.result if isinstance(report, Done) else report.partial:
-            session.shown = shown
+            self.shown = session.shown = shown
             self.page_ready.emit(shown.page)
             session.shown_changed.emit()
         if isinstance(report, Progress):

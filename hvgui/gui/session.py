@@ -38,6 +38,7 @@ class Session(QObject):
         self.projections: list[Projection] = []
         self._holders: set[str] = set()
         self._dragged_to: Any = None  # a drag may run ahead of its picture
+        self._dragged_in: Projection | None = None
 
     @property
     def params(self) -> Any:
@@ -82,14 +83,14 @@ class Session(QObject):
     def set(self, **values: object) -> None:
         self.change(lambda params: with_values(params, **values))
 
-    def edit(self, gesture: Gesture) -> None:
+    def edit(self, gesture: Gesture, view: "Projection") -> None:
         """A gesture on an outdated picture is dropped: what it points at may be gone."""
-        shown = self.shown and self.shown.outcome.scene.params
-        if shown is None or not (self._alike(shown) or self._alike(self._dragged_to)):
+        dragging = view is self._dragged_in and self._alike(self._dragged_to)
+        if not (dragging or self._alike(view.shown and view.shown.outcome.scene.params)):
             return
         meaning = move_handle if gesture.plot == SWEEP_PLOT else self.panel.edit
         self.change(lambda params: meaning(params, gesture))
-        self._dragged_to = self.params if gesture.kind == "drag" else None
+        self._dragged_to, self._dragged_in = self.params if gesture.kind == "drag" else None, view
 
     def _alike(self, params: Any) -> bool:
         """To the present ones, but for what playback and training change."""

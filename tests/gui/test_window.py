@@ -372,3 +372,14 @@ def test_a_handle_of_an_outdated_picture_does_nothing(window):
     params = pane.session.params
     driving.drag(pane.view, place, place * 0.9)
     assert settle(pane).session.params == params
+
+
+def test_a_view_that_was_covered_by_the_presenter_is_outdated_too(window):
+    pane = show_panel(window, "em")
+    place = driving.grip_place(pane, "start-2")
+    window.present()
+    pane.session.set(components=2)
+    params = settle(pane).session.params
+    window.presenter.close()
+    driving.drag(pane.view, place, place * 0.9)
+    assert settle(pane).session.params == params
