@@ -79,3 +79,12 @@ class Frame:
         across = min(max((x - self.box.left) / self.box.width, 0.0), 1.0)
         up = min(max((self.box.bottom - y) / self.box.height, 0.0), 1.0)
         return _value(self.x, across), _value(self.y, up)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that a mark's shapes depend on, besides the mark."""
+
+    frame: Frame
+    canvas: Canvas
+    draft: bool = False

@@ -1,19 +1,18 @@
 """How each kind of mark becomes plain shapes. Both renderers depend on this one description."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache, singledispatch
+from dataclasses import replace
+from functools import singledispatch
 
 import numpy as np
 from contourpy import contour_generator
 
-from hvgui.base.arrays import Floats, Pixels
-from hvgui.figure import marks
-from hvgui.figure.colour import Colour, blend, ramp
-from hvgui.figure.frame import Canvas, Frame
+from hvgui.base.arrays import Floats
+from hvgui.figure import marks, rasters
+from hvgui.figure.colour import Colour, blend
+from hvgui.figure.frame import Canvas, Setting
 from hvgui.figure.geometry import separate_lines, unbroken_parts
-from hvgui.figure.relief import Camera, rasterise
-from hvgui.figure.shapes import Box, Dots, Fill, Picture, Shape, Stroke
+from hvgui.figure.shapes import Dots, Fill, Shape, Stroke
 from hvgui.figure.theme import (
     DASHES,
     ROLE_DASHES,
@@ -21,25 +20,14 @@ from hvgui.figure.theme import (
     WIDTHS,
     Role,
     Symbol,
-    Theme,
     series,
 )
 
 HANDLE_SIZE = 0.85
 _GHOST_FADE, _GHOST_WIDTH = 0.58, 1.5  # paler and broader: it differs by more than colour
 _MIX_LEVELS = 12  # few distinct colours keep a scatter plot quick to paint
-_STRENGTH_LEVELS, _SIZE_LEVELS, _TINT_LEVELS = 8, 20, 32
+_STRENGTH_LEVELS, _SIZE_LEVELS = 8, 20
 _HALO_WIDTH = 0.12
-_SURFACE_DETAIL = {"draft": 80.0, "most": 420.0}  # pixels to a unit of the ground
-
-
-@dataclass(frozen=True)
-class Setting:
-    """All that a mark's shapes depend on, besides the mark."""
-
-    frame: Frame
-    canvas: Canvas
-    draft: bool = False
 
 
 def stroke(mark: marks.Line, points: Floats, canvas: Canvas) -> Stroke:
@@ -214,73 +202,8 @@ def _points(mark: marks.Points, at: Setting) -> list[Shape]:
     return [stroke(pen, whiskers, at.canvas), *shapes]
 
 
-def _picture(
-    pixels: Pixels, extent: tuple[float, ...], at: Setting, sharp: bool = False
-) -> list[Shape]:
-    (left, bottom), (right, top) = at.frame.to_page(extent[:2], extent[2:])
-    return [Picture(pixels, Box(left, top, right, bottom), sharp=sharp)]
-
-
-def _looked_up(palette: Pixels, indices: np.ndarray) -> Pixels:
-    colours = palette.view(np.uint32).ravel().take(indices)
-    return colours.view(np.uint8).reshape(*indices.shape, 4)
-
-
-@lower.register
-def _photo(mark: marks.Photo, at: Setting) -> list[Shape]:
-    pixels = np.full((*mark.pixels.shape[:2], 4), 255, np.uint8)
-    for channel, paper in enumerate(at.canvas.theme.paper):
-        faded = np.arange(256) * (1 - mark.fade) + paper * mark.fade
-        pixels[..., channel] = faded.round().astype(np.uint8).take(mark.pixels[..., channel])
-    return _picture(pixels, mark.extent, at)
-
-
-@cache
-def _tints(theme: Theme, roles: tuple[Role, ...], opacity: float) -> Pixels:
-    hues = map(theme.stroke if opacity == 1 else theme.wash, roles)
-    amounts = np.linspace(0, opacity, _TINT_LEVELS).tolist()
-    return np.array(
-        [(*blend(theme.paper, hue, amount), 255) for hue in hues for amount in amounts], np.uint8
-    )
-
-
-@lower.register
-def _mosaic(mark: marks.Mosaic, at: Setting) -> list[Shape]:
-    indices = mark.classes * np.uint16(_TINT_LEVELS) + mark.strength // np.uint8(
-        256 // _TINT_LEVELS
-    )
-    palette = _tints(at.canvas.theme, mark.roles, mark.opacity)
-    return _picture(_looked_up(palette, indices), mark.extent, at, mark.sharp)
-
-
-@lower.register
-def _image(mark: marks.Image, at: Setting) -> list[Shape]:
-    low, high = mark.limits
-    levels = ((mark.values[::-1] - low) * (255.99 / (high - low))).clip(0, 255).astype(np.uint8)
-    return _picture(
-        _looked_up(at.canvas.theme.ramp(mark.ramp), levels), mark.extent, at, mark.sharp
-    )
-
-
-@cache
-def _clay(hue: Colour) -> Pixels:
-    """From shadow to highlight, in a hint of the role's colour."""
-    shades = [blend(hue, (24, 10, 24), 0.85), blend(hue, (200, 185, 185), 0.5)]
-    colours = ramp([*shades, blend(hue, (255, 255, 255), 0.92)])
-    return np.column_stack([colours, np.full(256, 255, np.uint8)])
-
-
-@lower.register
-def _surface(mark: marks.Surface, at: Setting) -> list[Shape]:
-    unit = at.frame.box.width / (at.frame.x.high - at.frame.x.low)
-    # Twice as fine as the display, which smooths the outline.
-    detail = min(2 * unit * at.canvas.pixel_ratio, _SURFACE_DETAIL["draft" if at.draft else "most"])
-    camera, clay = Camera.turned(mark.yaw, mark.pitch), _clay(at.canvas.theme.wash(mark.role))
-    relief = rasterise(mark.heights, mark.brightness, camera, clay, detail)
-    x, y = at.frame.to_page(*relief.centre)[0]
-    across, down = unit * relief.width / 2, unit * relief.height / 2
-    box = Box(x - across, y - down, x + across, y + down)
-    return [Picture(relief.pixels, box, relief.angle, opaque=False)]
+for _raster in (rasters.photo, rasters.mosaic, rasters.image, rasters.surface):
+    lower.register(_raster)
 
 
 @lower.register

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from hvgui.figure.axes import axes
-from hvgui.figure.frame import Canvas, Frame
+from hvgui.figure.frame import Canvas, Frame, Setting
 from hvgui.figure.grips import Grip, grips
 from hvgui.figure.labels import place_labels
 from hvgui.figure.layout import frames, heading
-from hvgui.figure.lowering import Setting, lower
+from hvgui.figure.lowering import lower
 from hvgui.figure.marks import Handle, Line, Mark, Points, Surface, Text
 from hvgui.figure.plots import Figure, Plot
 from hvgui.figure.shapes import Box, Shape

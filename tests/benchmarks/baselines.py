@@ -19,7 +19,8 @@ from hvgui.base.progress import finish
 from hvgui.export.artists import Painter
 from hvgui.figure import Text
 from hvgui.figure.colour import hex_code
-from hvgui.figure.lowering import Setting, lower
+from hvgui.figure.frame import Setting
+from hvgui.figure.lowering import lower
 from hvgui.figure.markup import to_plain
 from hvgui.figure.surround import surround
 from hvgui.lecture import evaluate

@@ -15,9 +15,10 @@ from hvgui.panels.em.energy import (
     landscape_plot,
     step_roles,
 )
+from hvgui.panels.em.line import line_plot, responsibility_plot
 from hvgui.panels.em.moment import Moment
 from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.em.points import line_plot, plane_plot, responsibility_plot
+from hvgui.panels.em.plane import plane_plot
 from hvgui.panels.em.solve import Result
 from hvgui.panels.sample import MOST_DRAWN
 

@@ -1,6 +1,4 @@
-"""The main picture: the points and the mixture, on a line or in a plane."""
-
-import math
+"""What the pictures on a line and in a plane share: axes, sizes and handles."""
 
 import numpy as np
 
@@ -8,33 +6,16 @@ from hvgui.base.arrays import Floats
 from hvgui.base.cache import cached
 from hvgui.figure import (
     Axis,
-    Band,
-    Bars,
-    Curve,
     Handle,
     Mark,
-    Plot,
-    Points,
-    Region,
-    Role,
-    Rule,
-    Segments,
-    Text,
     literal,
     round_limits,
-    series,
-    tint,
 )
-from hvgui.figure.geometry import ellipse
-from hvgui.figure.marks import Side
-from hvgui.inference import em
 from hvgui.panels.em.moment import Moment
-from hvgui.panels.em.params import Params, is_pair
-from hvgui.panels.sample import Sample, histogram
+from hvgui.panels.sample import Sample
 
-_HISTOGRAM_FROM = 40
-_POINT_HINT = "Drag to move this point; right-click to delete it"
-_CLICK_HINT = "Click to add a point"
+POINT_HINT = "Drag to move this point; right-click to delete it"
+CLICK_HINT = "Click to add a point"
 
 
 @cached
@@ -58,11 +39,11 @@ def data_axis(moment: Moment, dimension: int) -> Axis:
     return Axis(f"${name}$" if name in ("x", "y") else literal(name), *limits)
 
 
-def _point_size(count: int) -> float:
+def point_size(count: int) -> float:
     return float(np.clip(2.0 * count**-0.25, 0.3, 0.95))
 
 
-def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
+def start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
     """The user's own start, which a restart may have beaten. On a line each has its own lane."""
     problem = moment.result.problem
     return [
@@ -76,182 +57,3 @@ def _start_handles(moment: Moment, lanes: Floats | None = None) -> list[Mark]:
         )
         for index, mean in enumerate(np.reshape(problem.means, (len(problem.sds), -1)))
     ]
-
-
-def _grid(axis: Axis, mixture: em.Mixture) -> Floats:
-    """Even samples, with more at any component too narrow for them."""
-    even, spacing = np.linspace(axis.low, axis.high, 150, retstep=True)
-    sds = np.sqrt(mixture.covariances[:, 0])
-    near = (mixture.means + sds * np.linspace(-4.5, 4.5, 31))[sds[:, 0] < 3 * spacing]
-    return np.unique(np.r_[even, near.ravel()])
-
-
-def line_plot(params: Params, moment: Moment) -> Plot:
-    result, mixture, points = moment.result, moment.mixture, moment.points
-    trace, sample, x_axis = result.trace, result.problem.sample, data_axis(moment, 0)
-    # One scale for the whole run, which a collapsing component is allowed to leave.
-    sds = np.sqrt(trace.covariances[:, :, 0, 0]).clip(0.05 * sample.spread[0])
-    top = 1.35 * float((trace.weights / sds)[[0, -1]].max()) / math.sqrt(2 * math.pi)
-    marks: list[Mark] = []
-    if len(sample.x) >= _HISTOGRAM_FROM:
-        centres, heights = histogram(sample)
-        marks.append(
-            Bars(
-                "histogram",
-                centres,
-                heights,
-                0.94 * (centres[1] - centres[0]),
-                0.25,
-                role=Role.MUTED,
-            )
-        )
-        top = max(top, 1.1 * heights.max())
-    grid = _grid(x_axis, mixture)
-    densities = np.exp(em.log_joint(grid[:, None], mixture))
-    if len(sample.x) >= _HISTOGRAM_FROM:
-        marks.append(Curve("mixture", grid, densities.sum(axis=0), weight="thin", label="mixture"))
-    starts, lanes = trace.means[0, :, 0], -top * np.linspace(0.2, 0.42, len(densities))
-    for index, (density, mean) in enumerate(zip(densities, mixture.means[:, 0], strict=True)):
-        role, seen = (
-            series(index),
-            np.convolve(density > 1e-3 * min(top, density.max()), [1, 1, 1], "same") > 0,
-        )
-        marks += [
-            Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=role),
-            Curve(f"component-{index}", grid[seen], density[seen], role=role),
-            Segments(
-                f"journey-{index}",
-                starts[index],
-                lanes[index],
-                mean,
-                lanes[index],
-                True,
-                role=role,
-                weight="thin",
-            ),
-        ]
-        twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
-        if twins[0] == index:
-            name = " = ".join(tint(series(int(twin)), f"$μ_{twin + 1}$") for twin in twins)
-            spike = density.max() > top
-            side: Side = "left" if spike else "above"
-            marks.append(
-                Text(
-                    f"name-{index}",
-                    mean,
-                    min(density.max(), 0.85 * top),
-                    name,
-                    side,
-                    1.0,
-                    0.3,
-                    role=role,
-                )
-            )
-    mix = moment.responsibilities(points).T
-    size, hint = (
-        _point_size(len(points)),
-        "Drag the points apart" if is_pair(params) else _POINT_HINT,
-    )
-    marks.append(
-        Points("points", points[:, 0], 0, size, mix=mix, along="x", hint=hint, role=Role.MUTED)
-    )
-    marks += _start_handles(moment, lanes)
-    marks.append(
-        Points(
-            "starts",
-            starts,
-            lanes,
-            0.5,
-            hollow=True,
-            role=Role.MUTED,
-            label="the best restart" if result.winner else "",
-        )
-    )
-    y_axis = Axis("density", -0.52 * top, top, lowest_tick=0)
-    title = "The points and the Gaussians"
-    return Plot(
-        "mixture", title, x_axis, y_axis, marks, click_hint="" if is_pair(params) else _CLICK_HINT
-    )
-
-
-def responsibility_plot(moment: Moment) -> Plot:
-    x_axis = data_axis(moment, 0)
-    grid = _grid(x_axis, moment.mixture)
-    tops = moment.responsibilities(grid[:, None]).cumsum(axis=0)
-    bottoms = np.vstack([np.zeros_like(grid), tops[:-1]])
-    marks: list[Mark] = [
-        Band(f"share-{index}", grid, low, high, opacity=0.7, role=series(index))
-        for index, (low, high) in enumerate(zip(bottoms, tops, strict=True))
-    ]
-    trace, step = moment.result.trace, moment.whole
-    for index in np.flatnonzero(
-        trace.floored[step // 2]
-    ).tolist():  # its share is too narrow to see
-        marks.append(
-            Rule(
-                f"collapsed-{index}",
-                x=trace.means[step // 2, index, 0],
-                role=series(index),
-                weight="bold",
-            )
-        )
-    if moment.result.step == 0:
-        marks.append(
-            Text("unset", (x_axis.low + x_axis.high) / 2, 0.5, "hidden", "centre", role=Role.MUTED)
-        )
-    y_axis = Axis("share $q$", 0, 1, whole=True)
-    return Plot("responsibility", "Which Gaussian made a point here?", x_axis, y_axis, marks)
-
-
-def plane_plot(moment: Moment) -> Plot:
-    mixture, points, path = moment.mixture, moment.points, moment.path
-    marks: list[Mark] = [
-        Region(
-            f"component-{index}", *ellipse(mean, covariance, 2), role=series(index), opacity=0.13
-        )
-        for index, (mean, covariance) in enumerate(
-            zip(mixture.means, mixture.covariances, strict=True)
-        )
-    ]
-    mix, size = moment.responsibilities(points).T, _point_size(len(points))
-    marks.append(
-        Points(
-            "points",
-            points[:, 0],
-            points[:, 1],
-            size,
-            mix=mix,
-            along="xy",
-            hint=_POINT_HINT,
-            role=Role.MUTED,
-        )
-    )
-    for index, (x, y) in enumerate(mixture.means):
-        top = y + 2 * math.sqrt(mixture.covariances[index, 1, 1])
-        marks += [
-            Curve(f"journey-{index}", path[:, index, 0], path[:, index, 1], weight="thin"),
-            Text(
-                f"name-{index}", x, top, f"$μ_{index + 1}$", role=series(index), gap=0.2, size=1.0
-            ),
-        ]
-    marks.append(
-        Points(
-            "means",
-            mixture.means[:, 0],
-            mixture.means[:, 1],
-            0.9,
-            "cross",
-            label="mean, and its path from the start",
-        )
-    )
-    marks += _start_handles(moment)
-    units = moment.result.problem.units
-    return Plot(
-        "mixture",
-        "The points and the Gaussians",
-        data_axis(moment, 0),
-        data_axis(moment, 1),
-        marks,
-        equal=units[0] == units[1],
-        click_hint=_CLICK_HINT,
-    )

@@ -1,0 +1,155 @@
+"""The points and the mixture on a line, and who is responsible where."""
+
+import math
+
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure import (
+    Axis,
+    Band,
+    Bars,
+    Curve,
+    Mark,
+    Plot,
+    Points,
+    Role,
+    Rule,
+    Segments,
+    Text,
+    series,
+    tint,
+)
+from hvgui.figure.marks import Side
+from hvgui.inference import em
+from hvgui.panels.em.moment import Moment
+from hvgui.panels.em.params import Params, is_pair
+from hvgui.panels.em.points import CLICK_HINT, POINT_HINT, data_axis, point_size, start_handles
+from hvgui.panels.sample import histogram
+
+_HISTOGRAM_FROM = 40
+
+
+def _grid(axis: Axis, mixture: em.Mixture) -> Floats:
+    """Even samples, with more at any component too narrow for them."""
+    even, spacing = np.linspace(axis.low, axis.high, 150, retstep=True)
+    sds = np.sqrt(mixture.covariances[:, 0])
+    near = (mixture.means + sds * np.linspace(-4.5, 4.5, 31))[sds[:, 0] < 3 * spacing]
+    return np.unique(np.r_[even, near.ravel()])
+
+
+def line_plot(params: Params, moment: Moment) -> Plot:
+    result, mixture, points = moment.result, moment.mixture, moment.points
+    trace, sample, x_axis = result.trace, result.problem.sample, data_axis(moment, 0)
+    # One scale for the whole run, which a collapsing component is allowed to leave.
+    sds = np.sqrt(trace.covariances[:, :, 0, 0]).clip(0.05 * sample.spread[0])
+    top = 1.35 * float((trace.weights / sds)[[0, -1]].max()) / math.sqrt(2 * math.pi)
+    marks: list[Mark] = []
+    if len(sample.x) >= _HISTOGRAM_FROM:
+        centres, heights = histogram(sample)
+        marks.append(
+            Bars(
+                "histogram",
+                centres,
+                heights,
+                0.94 * (centres[1] - centres[0]),
+                0.25,
+                role=Role.MUTED,
+            )
+        )
+        top = max(top, 1.1 * heights.max())
+    grid = _grid(x_axis, mixture)
+    densities = np.exp(em.log_joint(grid[:, None], mixture))
+    if len(sample.x) >= _HISTOGRAM_FROM:
+        marks.append(Curve("mixture", grid, densities.sum(axis=0), weight="thin", label="mixture"))
+    starts, lanes = trace.means[0, :, 0], -top * np.linspace(0.2, 0.42, len(densities))
+    for index, (density, mean) in enumerate(zip(densities, mixture.means[:, 0], strict=True)):
+        role, seen = (
+            series(index),
+            np.convolve(density > 1e-3 * min(top, density.max()), [1, 1, 1], "same") > 0,
+        )
+        marks += [
+            Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=role),
+            Curve(f"component-{index}", grid[seen], density[seen], role=role),
+            Segments(
+                f"journey-{index}",
+                starts[index],
+                lanes[index],
+                mean,
+                lanes[index],
+                True,
+                role=role,
+                weight="thin",
+            ),
+        ]
+        twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
+        if twins[0] == index:
+            name = " = ".join(tint(series(int(twin)), f"$μ_{twin + 1}$") for twin in twins)
+            spike = density.max() > top
+            side: Side = "left" if spike else "above"
+            marks.append(
+                Text(
+                    f"name-{index}",
+                    mean,
+                    min(density.max(), 0.85 * top),
+                    name,
+                    side,
+                    1.0,
+                    0.3,
+                    role=role,
+                )
+            )
+    mix = moment.responsibilities(points).T
+    size, hint = (
+        point_size(len(points)),
+        "Drag the points apart" if is_pair(params) else POINT_HINT,
+    )
+    marks.append(
+        Points("points", points[:, 0], 0, size, mix=mix, along="x", hint=hint, role=Role.MUTED)
+    )
+    marks += start_handles(moment, lanes)
+    marks.append(
+        Points(
+            "starts",
+            starts,
+            lanes,
+            0.5,
+            hollow=True,
+            role=Role.MUTED,
+            label="the best restart" if result.winner else "",
+        )
+    )
+    y_axis = Axis("density", -0.52 * top, top, lowest_tick=0)
+    title = "The points and the Gaussians"
+    return Plot(
+        "mixture", title, x_axis, y_axis, marks, click_hint="" if is_pair(params) else CLICK_HINT
+    )
+
+
+def responsibility_plot(moment: Moment) -> Plot:
+    x_axis = data_axis(moment, 0)
+    grid = _grid(x_axis, moment.mixture)
+    tops = moment.responsibilities(grid[:, None]).cumsum(axis=0)
+    bottoms = np.vstack([np.zeros_like(grid), tops[:-1]])
+    marks: list[Mark] = [
+        Band(f"share-{index}", grid, low, high, opacity=0.7, role=series(index))
+        for index, (low, high) in enumerate(zip(bottoms, tops, strict=True))
+    ]
+    trace, step = moment.result.trace, moment.whole
+    for index in np.flatnonzero(
+        trace.floored[step // 2]
+    ).tolist():  # its share is too narrow to see
+        marks.append(
+            Rule(
+                f"collapsed-{index}",
+                x=trace.means[step // 2, index, 0],
+                role=series(index),
+                weight="bold",
+            )
+        )
+    if moment.result.step == 0:
+        marks.append(
+            Text("unset", (x_axis.low + x_axis.high) / 2, 0.5, "hidden", "centre", role=Role.MUTED)
+        )
+    y_axis = Axis("share $q$", 0, 1, whole=True)
+    return Plot("responsibility", "Which Gaussian made a point here?", x_axis, y_axis, marks)
