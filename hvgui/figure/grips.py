@@ -30,9 +30,13 @@ class Grip:
     tappable: bool = False
     visible: bool = True  # False where the point only stands for an angle
     origin: tuple[float, float] = (0.0, 0.0)
+    rail: tuple[Floats, Floats, Floats] | None = None
 
     def position(self, x: float, y: float) -> tuple[float, ...]:
         """What a drag to a place on the page reports: a value for each axis that it moves along."""
+        if self.rail:
+            *places, values = self.rail
+            return (float(values[np.hypot(*(self.frame.to_page(*places) - [x, y]).T).argmin()]),)
         across, up = self.frame.to_data(x, y)
         return tuple(
             {"x": across - self.origin[0], "y": up - self.origin[1]}[axis] for axis in self.along
@@ -64,6 +68,7 @@ def grips(plot: Plot, frame: Frame, em: float) -> Iterator[Grip]:
                 mark.hint,
                 area,
                 origin=mark.origin,
+                rail=mark.rail,
             )
         elif isinstance(mark, Points) and mark.along:
             points = frame.to_page(mark.x, mark.y)

@@ -198,7 +198,8 @@ class Handle(Mark):
 
     A handle that sets nothing is left to the panel's `edit`. One that `spans` can be grabbed
     anywhere on the line through it, and one with a `body` anywhere within those half-widths; it
-    then needs no `knob`. One that is `only_live` is left out of exports.
+    then needs no `knob`. One that is `only_live` is left out of exports. One on a `rail` of
+    x, y and values sets its one parameter to the value of the nearest place.
     """
 
     x: float
@@ -211,6 +212,7 @@ class Handle(Mark):
     origin: tuple[float, float] = (0.0, 0.0)
     body: tuple[float, float] | None = None
     knob: bool = True
+    rail: tuple[Floats, Floats, Floats] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from hvgui.export import SIZES, Request
-from hvgui.figure import Axis, Curve, Figure, Plot, Points, Role, literal
+from hvgui.figure import Axis, Curve, Figure, Handle, Plot, Points, Role, literal
 from hvgui.figure.colour import contrast
 from hvgui.figure.frame import Canvas
 from hvgui.figure.markup import parse, to_html, to_plain
@@ -147,3 +147,12 @@ def test_a_raised_spot_appears_where_the_camera_projects_it(yaw, pitch):
     assert np.add(relief.centre, (turned.real, turned.imag)) == approx(
         camera.project(0.4, -0.2, 0.59), abs=0.03
     )
+
+
+def test_a_handle_on_a_rail_reports_the_value_of_the_nearest_place():
+    rail = np.array([0.1, 0.5, 0.9]), np.array([0.9, 0.8, 0.1]), np.array([7.0, 8.0, 9.0])
+    handle = Handle("knob", 0.1, 0.9, "xy", ("level",), rail=rail)
+    plot = Plot("plot", "", Axis("x", 0, 1), Axis("y", 0, 1), [handle])
+    (grip,) = compose(Figure("", [plot], ("plot",)), Canvas(600, 400, 14)).grips
+    places = grip.frame.to_page([0.0, 0.6, 1.0], [1.0, 0.7, 0.3])
+    assert [grip.position(*place) for place in places] == [(7,), (8,), (9,)]

@@ -181,7 +181,9 @@ def curve_plot(params: Params, result: Result) -> Plot:
                 "threshold",
                 *parts.at(params.threshold),
                 "xy",
-                hint="Drag the threshold along the curve",
+                ("threshold",),
+                "Drag the threshold along the curve",
+                rail=(parts.recall, parts.precision, np.floor(100 * parts.scores) / 100),
                 role=Role.EXACT,
             )
         )

@@ -89,7 +89,7 @@ _shown_search = cached(_search)
 
 
 @cached_work
-def rankings(tests: tuple[Source, ...], settings: Settings) -> Work[list[Ranking]]:
+def _rankings(tests: tuple[Source, ...], settings: Settings) -> Work[list[Ranking]]:
     """At each of the `OVERLAPS`. A whole folder's matches would not fit in the cache."""
     found, truths = [], []
     for index, source in enumerate(tests):
@@ -127,8 +127,8 @@ def solve(params: Params) -> Work[Result]:
     # The rigid curve outlasts a drag, so a wait for it means that the pictures are new. A folder
     # is slow in any case. Either is worth showing without the curves meanwhile.
     label, so_far = "Scoring the test pictures", lambda: result
-    rigid_curves = yield from part_of(rankings(tests, baseline), label, 0, 2, so_far)
-    curves = yield from part_of(rankings(tests, settings), label, 1, 2, so_far if folder else None)
+    rigid_curves = yield from part_of(_rankings(tests, baseline), label, 0, 2, so_far)
+    curves = yield from part_of(_rankings(tests, settings), label, 1, 2, so_far if folder else None)
     ap50, ap70, rigid_ap50, rigid_ap70 = (
         each.average_precision for each in (*curves, *rigid_curves)
     )
