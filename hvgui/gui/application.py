@@ -1,5 +1,6 @@
 """Tuning the process for a fluid window, and running it."""
 
+import ctypes
 import gc
 import signal
 import sys
@@ -20,10 +21,18 @@ from hvgui.lecture import Scene
 _COLLECT_EVERY_MS, _FULL_EVERY = 1000, 20
 
 
+def _return_free_memory() -> None:
+    """glibc keeps the holes between live blocks, and over hours they add up."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _collect(ticks: Iterator[int]) -> None:
     """A full collection takes several frames, so it is rare, and never comes during a drag."""
     due = next(ticks) % _FULL_EVERY == 0 and QApplication.mouseButtons() == Qt.MouseButton.NoButton
     gc.collect(2 if due else 1)
+    if due:
+        _return_free_memory()
 
 
 def prepare(application: QApplication) -> None:

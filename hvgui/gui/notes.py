@@ -33,7 +33,11 @@ class Notes(QTextBrowser):
         appearance.changed.connect(self._set_page)
 
     def _load(self) -> None:
-        if self.isVisible():
+        if not self.isVisible():
+            return
+        if self._stage.pane().session.shown is None and self._compute.busy():
+            self._later.start()
+        else:
             self._compute.submit("notes", notes_page(self._stage.current), self._receive)
 
     def _receive(self, report: Report) -> None:

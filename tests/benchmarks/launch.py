@@ -20,11 +20,16 @@ from tests.benchmarks.desktop import ensure_display, open_window
 
 _RUNS = 3
 _BARE = "import numpy, PySide6.QtWidgets; print(flush=True)"
+# The watcher joins in once Qt has started, so that modules load as they do in a real launch.
 _UNTIL_PAINTED = """
-import os, sys
+import gc, os, sys
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.disable()
 from hvgui.cli import main
+from hvgui.gui import startup
 
-def watch():
+def create_and_watch(create=startup._create_application):
+    application = create()
     from hvgui.gui.view.page_view import PageView
     paint = PageView.paintEvent
     def paint_and_leave(view, event):
@@ -33,9 +38,9 @@ def watch():
             print(flush=True)
             os._exit(0)
     PageView.paintEvent = paint_and_leave
+    return application
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-watch()
+startup._create_application = create_and_watch
 main(sys.argv[1:])
 """
 
