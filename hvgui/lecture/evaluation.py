@@ -29,6 +29,7 @@ class Outcome:
     timeline: Timeline | None
     hideables: tuple[Hideable, ...] = ()
     pinned_readouts: dict[str, Value] = field(default_factory=dict)
+    rough: bool = False  # from the panel's sketch
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -93,6 +94,7 @@ def _swept(scene: Scene, outcome_with: Callable[[dict[float, Value]], Outcome]) 
 def evaluate(scene: Scene, rough: bool = False) -> Work[Outcome]:
     """Partial results along the way are outcomes too. `rough` allows the panel's sketch."""
     panel, params = scene.panel, scene.params
+    rough = rough and panel.sketch is not None
     ghost, pinned = (None, {}) if scene.pin is None else (yield from _ghost(panel, scene.pin))
 
     def outcome(result: object, points: dict[float, Value]) -> Outcome:
@@ -104,7 +106,7 @@ def evaluate(scene: Scene, rough: bool = False) -> Work[Outcome]:
         if ghost:
             figure = replace(with_ghost(figure, ghost), pinned=pin_summary(scene, readouts, pinned))
         timeline = panel.timeline(params, result) if panel.timeline else None
-        return Outcome(scene, figure, readouts, timeline, offered, pinned)
+        return Outcome(scene, figure, readouts, timeline, offered, pinned, rough)
 
     def drawn(step: Progress) -> Progress:
         return step if step.partial is None else replace(step, partial=outcome(step.partial, {}))

@@ -351,8 +351,11 @@ def test_a_sketch_gives_way_to_the_exact_figure_on_release(window):
         outcome_of(pane.session.panel, pane.session.params).readouts,
     )
     assert rough["means"] != exact["means"] == pytest.approx(rough["means"], abs=0.02)
+    value = pane.sidebar.readouts.rows["means"][1]
+    assert not value.isEnabled()
     driving.release(slider, slider.place_of(0.55))
     assert settle(pane).session.shown.outcome.readouts == exact
+    assert value.isEnabled()
 
 
 def test_notes_come_to_rest(open_window):

@@ -116,3 +116,11 @@ def test_york_urban_photographs(real_data):
     errors = np.array(list(manhattan.errors(folder, manhattan.truth(folder), calibrated=True)))
     assert np.median(errors) <= 1
     assert (errors < 5).mean() >= 17 / 20
+
+
+@pytest.mark.parametrize("angles", [(-40, -12, 6), (-5, 0, 0), (33, 14, -7)])
+def test_the_sketch_is_within_half_a_degree(angles):
+    names = ("camera_compass", "camera_pitch", "camera_roll")
+    scene = Scene.of("manhattan").with_values(**dict(zip(names, angles, strict=True)))
+    rough, exact = scene.panel.sketch(scene.params), scene.panel.solve(scene.params)
+    assert rough.estimate.angles == approx(exact.estimate.angles, abs=0.5)

@@ -14,7 +14,7 @@ _LONGEST_BESIDE = 18  # characters in a line of a value, which leave its label r
 
 
 class Readouts(QWidget):
-    """A readout that has no value is left out. All hide with the headline."""
+    """A readout that has no value is left out. All hide with the headline, and pale in a draft."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -62,5 +62,6 @@ class Readouts(QWidget):
                 readout_text(outcome.pinned_readouts.get(name, value)),
             )
             self._show_value(name, now if pinned == now else f"{now}\n(pinned {pinned})")
+            self.rows[name][1].setEnabled(not outcome.rough)
             for widget in self.rows[name]:
                 widget.setVisible(value is not None and HEADLINE not in outcome.scene.hidden)

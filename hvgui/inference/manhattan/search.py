@@ -11,7 +11,6 @@ from hvgui.inference.numerics import refine_maxima
 POOLED_PIXELS, _COARSE_PIXELS = 8000, 2000
 MOST_PITCH, MOST_ROLL = 30.0, 10.0
 _CELL = 5.0
-_CELLS_REFINED = 3
 _BATCH = 40_000  # pixels times frames: what fits in the processor's cache
 
 
@@ -34,13 +33,13 @@ def level_angles(edges: Edges, lens: Lens, density: Density) -> Angles:
     return Angles(wrapped(compass.item()))
 
 
-def _best_cells(edges: Edges, lens: Lens) -> list[Floats]:
+def _best_cells(edges: Edges, lens: Lens, count: int) -> list[Floats]:
     """The best cells of a coarse grid, scored with a density as wide as a cell, none adjacent."""
     ranges = ((-45, 45), (-MOST_PITCH, MOST_PITCH + 1), (-MOST_ROLL, MOST_ROLL + 1))
     cells = np.reshape(np.meshgrid(*(np.arange(low, high, _CELL) for low, high in ranges)), (3, -1))
     values = scores(Evidence.of(edges.strong(_COARSE_PIXELS), lens), frame(*cells), Smooth(_CELL))
     chosen = []
-    for _ in range(_CELLS_REFINED):
+    for _ in range(count):
         chosen.append(cells[:, values.argmax()])
         apart = np.abs(cells - chosen[-1][:, None])
         apart[0] = np.minimum(apart[0], 90 - apart[0])
@@ -48,7 +47,7 @@ def _best_cells(edges: Edges, lens: Lens) -> list[Floats]:
     return chosen
 
 
-def best_angles(edges: Edges, lens: Lens, density: Density) -> Angles:
+def best_angles(edges: Edges, lens: Lens, density: Density, starts: int = 3) -> Angles:
     """All three angles, to within half a cell beyond the searched pitch and roll."""
     from scipy.optimize import minimize
 
@@ -66,7 +65,7 @@ def best_angles(edges: Edges, lens: Lens, density: Density) -> Angles:
                 "fatol": 0.5,
             },
         )
-        for cell in _best_cells(edges, lens)
+        for cell in _best_cells(edges, lens, starts)
     ]
     compass, pitch, roll = min(fits, key=lambda fit: fit.fun).x.tolist()
     return Angles(wrapped(compass), pitch, roll)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
-from hvgui.inference.grids import block_means, filled
+from hvgui.inference.grids import filled
 
 BLOCK = 4
 REACH = (11, 5)  # the largest |u| and |v|
@@ -24,11 +24,13 @@ def match_costs(first: Floats, second: Floats, reach: tuple[int, int] = REACH) -
     (across, down), (rows, columns) = reach, here.shape[1:]
     there = np.pad(there, [(0, 0), (down, down), (across, across)], "edge")
     costs = np.empty((2, 2 * down + 1, 2 * across + 1, rows // BLOCK, columns // BLOCK), np.float32)
+    apart, sums = np.empty_like(here), np.full(BLOCK, _GAIN / BLOCK**2, np.float32)
     for v, u in np.ndindex(costs.shape[1:3]):
-        apart = here - there[:, v : v + rows, u : u + columns]
-        np.minimum(np.abs(apart, out=apart), _WORST, out=apart)
-        apart[1] += apart[2]
-        costs[:, v, u] = _GAIN * block_means(apart[:2], BLOCK)
+        np.subtract(here, there[:, v : v + rows, u : u + columns], out=apart)
+        np.abs(apart, out=apart).clip(0, _WORST, out=apart)
+        strips = apart.reshape(3, -1, BLOCK, columns).sum(axis=2)
+        strips[1] += strips[2]
+        costs[:, v, u] = (strips[:2].reshape(-1, BLOCK) @ sums).reshape(2, *costs.shape[3:])
     return costs
 
 

@@ -29,11 +29,13 @@ def _area(boxes: Floats) -> Floats:
 
 
 def _shared(first: Floats, second: Floats) -> Floats:
-    corners = (
-        np.maximum(first[..., :2], second[..., :2]),
-        np.minimum(first[..., 2:], second[..., 2:]),
+    width, height = (
+        np.minimum(first[..., axis + 2], second[..., axis + 2])
+        - np.maximum(first[..., axis], second[..., axis])
+        for axis in (0, 1)
     )
-    return _area(np.concatenate(corners, axis=-1))
+    area: Floats = np.maximum(width, 0) * np.maximum(height, 0)
+    return area
 
 
 def overlaps(first: Floats, second: Floats) -> Floats:
@@ -47,7 +49,7 @@ def distinct(boxes: Floats, scores: Floats, most: int) -> list[int]:
     waiting, kept, areas = np.argsort(-scores, kind="stable"), list[int](), _area(boxes)
     while len(waiting) and len(kept) < most:
         kept.append(int(waiting[0]))
-        shared, own = _shared(boxes[waiting], boxes[waiting[0]]), areas[waiting]
+        shared, own = _shared(boxes, boxes[waiting[0]])[waiting], areas[waiting]
         waiting = waiting[(shared <= APART * (own + own[0] - shared)) & (shared <= _INSIDE * own)]
     return kept
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.inference import hog
-from hvgui.inference.grids import Moves, best_moves
 from hvgui.inference.parts.pyramid import WINDOW, Level, Pyramid
 
 PART, SUBPART, PARTS, NODES = (8, 4), (4, 2), 9, 45
@@ -93,10 +92,14 @@ def gains_of(w: Floats, stiffness: float = 1.0, layers: int = 3) -> Floats:
 
 def _offers(scores: Floats, gains: Floats) -> Floats:
     """The best that each node can do from each rest, but for the outermost."""
-    down, across = (Moves(-1, each) for each in gains.reshape(-1, 2, 3).transpose(1, 2, 0))
-    return best_moves(scores.reshape(-1, *scores.shape[2:]), down, across).reshape(scores.shape)[
-        ..., 1:-1, 1:-1
-    ]
+    best, gains = scores.reshape(*scores.shape[:2], -1), gains[..., None]
+    # In a flattened map a move is a shift, which is quickest. What wraps round is then cut off.
+    for axis, shift in ((1, 1), (0, scores.shape[-1])):
+        before, best = best, best + gains[:, :, axis, 1]
+        inner = best[..., shift:-shift]
+        np.maximum(inner, before[..., : -2 * shift] + gains[:, :, axis, 0], out=inner)
+        np.maximum(inner, before[..., 2 * shift :] + gains[:, :, axis, 2], out=inner)
+    return best.reshape(scores.shape)[..., 1:-1, 1:-1]
 
 
 def upward(found: list[Floats], gains: Floats) -> list[Floats]:

@@ -52,9 +52,10 @@ def _cow(y: Floats, x: Floats) -> Mask:
     return value
 
 
-def _generated(source: Generated) -> Picture:
-    """A field, with what misleads a local classifier: clouds, windows, shade and bare earth."""
-    random = np.random.default_rng(source.seed)
+@cached
+def _field(seed: tuple[int, ...]) -> tuple[Floats, Floats, Pixels]:
+    """Its shades, tints and labels. Clouds, windows, shade and bare earth mislead a classifier."""
+    random = np.random.default_rng(seed)
     y, x = np.indices(_SHAPE) / np.reshape(_SHAPE, (2, 1, 1))
     horizon, wall, roof, tilt, side, cow, size = random.uniform(
         [0.42, 0.3, 0.08, -0.1, 0, 0.35, 5], [0.52, 0.42, 0.16, 0.1, 1, 0.6, 6]
@@ -74,13 +75,20 @@ def _generated(source: Generated) -> Picture:
         "cow": _cow(size * (y - horizon - 0.15), 1.5 * size * (x - cow)),
     }
     windows = (x * 12 % 1 > 0.55) & (y * 7 % 1 < 0.5) & (y > roof + 0.08)
-    colours, truth = np.zeros((*_SHAPE, 3)), np.zeros(_SHAPE, np.uint8)
+    shades, tints = np.zeros((*_SHAPE, 1), np.float32), np.zeros((*_SHAPE, 3), np.float32)
+    truth = np.zeros(_SHAPE, np.uint8)
     for name, (texture, reduced_to, contrast, colour, blotch) in _LOOKS.items():
         where = windows if name == "building" else (3 * blotches(_SHAPE, 9, random) - 2).clip(0, 1)
-        tint = colour + where[..., None] * np.subtract(blotch, colour) + random.normal(0, 0.015, 3)
-        shade = 1 + contrast * patch(texture, reduced_to, _SHAPE, random)
-        painted = shade[..., None] * (tint + source.alike * (0.45 - tint))
-        colours[masks[name]], truth[masks[name]] = painted[masks[name]], CLASSES.index(name)
+        mask, cast = masks[name], random.normal(0, 0.015, 3)
+        tints[mask] = colour + where[mask, None] * np.subtract(blotch, colour) + cast
+        shades[mask, 0] = 1 + contrast * patch(texture, reduced_to, _SHAPE, random)[mask]
+        truth[mask] = CLASSES.index(name)
+    return shades, tints, truth
+
+
+def _generated(source: Generated) -> Picture:
+    shades, tints, truth = _field(source.seed)
+    colours = shades * (tints + source.alike * (0.45 - tints))
     return Picture((255 * colours.clip(0, 1)).astype(np.uint8), truth, CLASSES)
 
 

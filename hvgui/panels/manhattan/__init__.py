@@ -1,5 +1,7 @@
 """Manhattan world: which way is the camera facing?"""
 
+from functools import partial
+
 from hvgui.model import Panel, Preset
 from hvgui.panels.manhattan.draw import draw
 from hvgui.panels.manhattan.params import Params, adopt
@@ -12,6 +14,7 @@ PANEL = Panel(
     params=Params,
     result=Result,
     solve=solve,
+    sketch=partial(solve, rough=True),
     draw=draw,
     adopt=adopt,
     presets=(

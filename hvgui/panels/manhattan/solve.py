@@ -18,7 +18,7 @@ from hvgui.panels.manhattan.params import Params, is_street
 
 WORKING_SIDE = 640  # the model's defaults suit pictures of this size
 LEAST_SCORE = 0.1
-_FEWEST_PIXELS = 50
+_FEWEST_PIXELS, _SKETCH_PIXELS = 50, 1000
 
 
 @dataclass(frozen=True)
@@ -79,22 +79,29 @@ def _lens(params: Params, view: View) -> Lens:
 
 
 @cached
-def _estimate(view: View, lens: Lens, density: Density, level: bool) -> Estimate | None:
+def _estimate(
+    view: View, lens: Lens, density: Density, level: bool, rough: bool
+) -> Estimate | None:
     pooled = Evidence.of(view.edges.strong(search.POOLED_PIXELS), lens)
     if len(pooled.edges.w) < _FEWEST_PIXELS:
         return None
-    angles = (search.level_angles if level else search.best_angles)(view.edges, lens, density)
+    if level:
+        angles = search.level_angles(view.edges, lens, density)
+    elif rough:
+        angles = search.best_angles(view.edges.strong(_SKETCH_PIXELS), lens, density, starts=1)
+    else:
+        angles = search.best_angles(view.edges, lens, density)
     compasses = np.unique(np.r_[np.arange(-45.0, 46.0), angles.compass])
     curve = search.scores(pooled, frame(compasses, angles.pitch, angles.roll), density)
     score = float(curve[compasses == angles.compass][0]) / len(pooled.edges.w)
     return Estimate(angles, score, pooled, compasses, curve)
 
 
-def solve(params: Params) -> Result:
+def solve(params: Params, rough: bool = False) -> Result:
     view = _view(params.data or _rendered(true_angles(params), params.bicycle))
     lens, width = _lens(params, view), resolved(params, "width")
     density = Box(width) if params.density == "box" else Smooth(width)
-    estimate = _estimate(view, lens, density, params.assume_level)
+    estimate = _estimate(view, lens, density, params.assume_level, rough)
     if estimate is None:
         return Result(view, lens, density, None)
     compass, pitch, roll = estimate.angles

@@ -1,6 +1,6 @@
 """Pairs of frames: generated, from scikit-image, the user's own, or a folder's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -128,19 +128,22 @@ def _reduced(first: Photograph, second: Photograph, truth: Floats | None) -> Pai
 
 
 @cached
+def _made(source: Generated) -> tuple[Pair, Floats]:
+    """The clean pair, and noise of unit size for it."""
+    makers = {"layers": _layers, "dots": _dots, "grating": _grating, "motorcycle": _motorcycle}
+    random = np.random.default_rng(source.seed)
+    pair = makers[source.scene](source, random)
+    return pair, random.standard_normal(pair.frames.shape)
+
+
+@cached
 def pair_of(source: Source) -> Pair:
     if isinstance(source, FromFolder):
         return _reduced(*folders.read_frames(source.folder, source.name))
     if isinstance(source, tuple):
         return _reduced(*source, None)
-    make = {"layers": _layers, "dots": _dots, "grating": _grating, "motorcycle": _motorcycle}[
-        source.scene
-    ]
-    pair = make(source, random := np.random.default_rng(source.seed))
-    return Pair(
-        (pair.frames + source.noise * random.standard_normal(pair.frames.shape)).clip(0, 1),
-        pair.truth,
-    )
+    pair, grain = _made(replace(source, noise=0))
+    return Pair((pair.frames + source.noise * grain).clip(0, 1), pair.truth)
 
 
 @cached
