@@ -7,7 +7,17 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 
+gc.set_threshold(100_000)
+
 REAL_DATA = Path(os.environ.get("HVGUI_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@pytest.fixture(autouse=True)
+def _short_collections():
+    """Searching every loaded library for garbage, again and again, would take minutes in all."""
+    yield
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

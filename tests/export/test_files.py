@@ -16,35 +16,25 @@ def svg_text(content):
     return [node.text for node in ET.fromstring(content).iter("{http://www.w3.org/2000/svg}text")]
 
 
-def check_pdf(content):
-    assert content.startswith(b"%PDF")
-    assert b"/FontFile2" in content  # real text, in an embedded TrueType font
-
-
-def check_svg(content):
-    assert len(svg_text(content)) > 5
-
-
-def check_png(content):
-    picture = Image.open(io.BytesIO(content))
+@every_preset
+def test_every_preset_exports_to_every_format(panel, preset):
+    outcome = outcome_of(panel, panel.preset(preset))
+    pdf, svg, png, table = (
+        render(Request(outcome.figure, outcome.readouts, kind))
+        for kind in ("pdf", "svg", "png", "csv")
+    )
+    assert pdf.startswith(b"%PDF")
+    assert b"/FontFile2" in pdf  # real text, in an embedded TrueType font
+    assert len(svg_text(svg)) > 5
+    picture = Image.open(io.BytesIO(png))
     assert picture.size == (1920, 1080)
     assert np.asarray(picture.convert("L")).std() > 10
-
-
-@every_preset
-def test_every_preset_exports_and_every_panel_to_every_format(panel, preset):
-    """The three picture formats share their artists, so a panel's presets take them in turn."""
-    outcome, turn = (
-        outcome_of(panel, panel.preset(preset)),
-        [each.name for each in panel.presets].index(preset),
-    )
-    kind, check = (("pdf", check_pdf), ("svg", check_svg), ("png", check_png))[turn % 3]
-    picture, table = (
-        render(Request(outcome.figure, outcome.readouts, each)) for each in (kind, "csv")
-    )
-    check(picture)
-    plots = {row["plot"] for row in csv.DictReader(io.StringIO(table.decode()))}
-    assert plots == {"readout", *(plot.key for plot in outcome.figure.plots)}
+    rows = csv.reader(io.StringIO(table.decode()))
+    column = next(rows).index("plot")
+    assert {row[column] for row in rows} == {
+        "readout",
+        *(plot.key for plot in outcome.figure.plots),
+    }
 
 
 def test_one_plot_at_another_size(tmp_path):

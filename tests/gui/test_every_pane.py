@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-from itertools import islice
 
 import pytest
 from PySide6.QtCore import QLocale, QPoint, QPointF, Qt
@@ -164,14 +163,13 @@ def test_the_wheel_changes_nothing(window, panel):
 
 
 @pytest.mark.parametrize(
-    ("width", "height", "text"), [(1024, 768, 1.5), (1280, 720, 1), (512, 384, 1)]
+    ("width", "height", "text"), [(1024, 768, 1.5), (1280, 720, 1), (1920, 1080, 1), (512, 384, 1)]
 )
 @every_panel
 def test_no_control_is_clipped(open_window, panel, width, height, text):
     window = open_window(width, height)
     window.appearance.set_text_scale(text)
-    # Large text is the tightest fit, so it alone is tried on every preset.
-    for pane in islice(each_preset(window, panel), None if text > 1 else 1):
+    for pane in each_preset(window, panel):
         assert (window.width(), window.height()) == (width, height)
         assert (pane.view.page.canvas.width, pane.view.page.canvas.height) == (
             pane.view.width(),

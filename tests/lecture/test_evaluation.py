@@ -81,6 +81,6 @@ def test_readouts_can_be_swept(panel):
     scene = Scene.of(panel.id)
     name = next(name for name in sweepable(panel) if panel.parameters[name].when(scene.params))
     readouts = list(outcome(scene).readouts)
-    for readout in readouts[:: 3 if panel.training else 1]:  # those are slow, and much alike
+    for readout in readouts:
         swept = outcome(replace(scene, sweep=scene.whole_sweep(name, readout)))
         assert "sweep" in compose(swept.figure, Canvas(600, 400, 10), draft=True).frames

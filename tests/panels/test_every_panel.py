@@ -55,7 +55,7 @@ def test_presets_are_sound_and_every_axis_is_labelled(panel, preset):
 def test_each_parameter_is_sound_at_both_ends_and_at_every_choice(panel):
     for name, parameter in panel.parameters.items():
         states = presets_where(panel, name)
-        for params in states[:1] + states[1:][len(states) // 2 :][: 0 if panel.training else 1]:
+        for params in states[:1] + states[1:][len(states) // 2 :][:1]:
             for value in extremes(parameter.kind):
                 assert_sound(panel, with_values(params, **{name: value}))
 
@@ -63,7 +63,7 @@ def test_each_parameter_is_sound_at_both_ends_and_at_every_choice(panel):
 @every_panel
 def test_random_mixes_are_sound(panel):
     random = np.random.default_rng(0)
-    for _ in range(10 if panel.training else 25):
+    for _ in range(12 if panel.training else 40):
         values = {}
         for name, parameter in panel.parameters.items():
             options = extremes(parameter.kind)
@@ -104,7 +104,7 @@ def test_every_control_and_action_changes_the_figure(panel):
 
 @every_panel
 def test_a_scene_gives_the_same_numbers_whatever_came_before(panel):
-    states = [panel.preset(preset.name) for preset in panel.presets[::3]]
+    states = [panel.preset(preset.name) for preset in panel.presets]
     clear_cache()
     forwards = [outcome_of(panel, params) for params in states]
     for params, first in zip(states[::-1], forwards[::-1], strict=True):
