@@ -30,11 +30,11 @@ class Grip:
     tappable: bool = False
     visible: bool = True  # False where the point only stands for an angle
     origin: tuple[float, float] = (0.0, 0.0)
-    rail: tuple[Floats, Floats, Floats] | None = None
+    rail: Floats | None = None
 
     def position(self, x: float, y: float) -> tuple[float, ...]:
         """What a drag to a place on the page reports: a value for each axis that it moves along."""
-        if self.rail:
+        if self.rail is not None:
             *places, values = self.rail
             return (float(values[np.hypot(*(self.frame.to_page(*places) - [x, y]).T).argmin()]),)
         across, up = self.frame.to_data(x, y)

@@ -82,5 +82,5 @@ def place_labels(marks: Sequence[Mark], frame: Frame, canvas: Canvas) -> dict[st
             )
             words = _place(mark, block, frame, em, taken)
             taken.append(words.box)
-            placed[mark.key] = replace(words, backing=theme.paper)
+            placed[mark.key] = replace(words, backing=theme.paper) if mark.backed else words
     return placed

@@ -52,8 +52,10 @@ def _mixed_colours(mix: Floats, rest: Role, canvas: Canvas) -> tuple[Colour, ...
     shares = np.round(np.column_stack([mix, 1 - mix.sum(axis=1)]) * _MIX_LEVELS)
     roles = [*map(series, range(mix.shape[1])), rest]
     hues = np.array([canvas.theme.stroke(role) for role in roles])
-    colours = (shares @ hues / shares.sum(axis=1, keepdims=True)).round().astype(int)
-    return tuple(map(tuple, colours.tolist()))
+    colours = shares @ hues / shares.sum(axis=1, keepdims=True)
+    # Three or more hues can blend into a fourth that has a meaning of its own.
+    colours[mix.max(axis=1) < 0.42 * mix.sum(axis=1)] = canvas.theme.stroke(Role.MUTED)
+    return tuple(map(tuple, colours.round().astype(int).tolist()))
 
 
 def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
@@ -65,6 +67,8 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
         leaders = np.where(mark.mix.max(axis=1) > 0.55, mark.mix.argmax(axis=1), 0)
         symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders)
     edge, weight = (colour, WIDTHS["thin"]) if mark.hollow else (theme.paper, WIDTHS["hair"])
+    if not mark.rimmed:
+        edge = theme.stroke(Role.MUTED)
     return Dots(points, symbols, fills, mark.size * canvas.em, edge, weight * canvas.em)
 
 

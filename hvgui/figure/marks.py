@@ -125,6 +125,7 @@ class Points(Mark):
     `mix` (points, series) colours each point by its shares of the series, and gives it the symbol
     of the largest; what a row lacks of 1 is the mark's own role. Points with `along` can be
     dragged and deleted, and `tappable` ones clicked too. `scale` multiplies each point's size.
+    A rim of paper parts neighbours; where many pile up it would erase them, so turn it off.
     """
 
     x: ArrayLike
@@ -138,6 +139,7 @@ class Points(Mark):
     hint: str = ""
     scale: Floats | None = None
     tappable: bool = False
+    rimmed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,7 +183,10 @@ class Mosaic(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Text(Mark):
-    """Words beside a point. They change sides, if they must, to stay clear of other things."""
+    """Words beside a point. They change sides, if they must, to stay clear of other things.
+
+    They are `backed` with paper, unless what lies under their corners matters more.
+    """
 
     x: float
     y: float
@@ -190,6 +195,7 @@ class Text(Mark):
     size: float = 0.85
     gap: float = 0.45
     bold: bool = False
+    backed: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,8 +204,8 @@ class Handle(Mark):
 
     A handle that sets nothing is left to the panel's `edit`. One that `spans` can be grabbed
     anywhere on the line through it, and one with a `body` anywhere within those half-widths; it
-    then needs no `knob`. One that is `only_live` is left out of exports. One on a `rail` of
-    x, y and values sets its one parameter to the value of the nearest place.
+    then needs no `knob`. One that is `only_live` is left out of exports. One on a `rail`, whose
+    rows are x, y and values, sets its one parameter to the value of the nearest place.
     """
 
     x: float
@@ -212,7 +218,7 @@ class Handle(Mark):
     origin: tuple[float, float] = (0.0, 0.0)
     body: tuple[float, float] | None = None
     knob: bool = True
-    rail: tuple[Floats, Floats, Floats] | None = None
+    rail: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)

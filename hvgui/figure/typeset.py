@@ -46,13 +46,15 @@ def _line_width(line: _Line, bold: bool) -> float:
 
 
 def _words(markup: str) -> list[_Line]:
-    """The runs of each word, which starts with the space before it."""
+    """The runs of each word, which starts with the space before it. "s = 1" is one word."""
     words: list[_Line] = [[]]
+    before = ""
     for run in parse(markup):
         for piece in re.findall(" [^ ]*|[^ ]+", run.text):
-            if piece.startswith(" "):
+            if piece.startswith(" ") and " =" not in (before, piece):
                 words.append([])
             words[-1].append(Run(piece, run.italic, run.script, run.role))
+            before = piece
     return words
 
 
@@ -60,16 +62,19 @@ def _wrap(markup: str, bold: bool, ems: float) -> list[_Line]:
     whole = list(parse(markup))
     if _line_width(whole, bold) <= ems:
         return [whole]
-    lines: list[_Line] = [[]]
+    rows: list[list[_Line]] = [[]]
     used = 0.0
-    for word in _words(markup):
-        if lines[-1] and used + _line_width(word, bold) > ems:
-            word[0] = replace(word[0], text=word[0].text.lstrip(" "))
-            lines.append([])
-            used = 0.0
-        lines[-1] += word
+    for word in filter(None, _words(markup)):
+        if rows[-1] and used + _line_width(word, bold) > ems:
+            rows.append([])
+            used = -text_width(" ", bold, False)
+        rows[-1].append(word)
         used += _line_width(word, bold)
-    return lines
+    # A last line of a word or two looks stranded.
+    while len(rows) > 1 and len(rows[-1]) < 3 and len(rows[-2]) > 6:
+        rows[-1].insert(0, rows[-2].pop())
+    lines = [[run for word in row for run in word] for row in rows]
+    return [[replace(first, text=first.text.lstrip(" ")), *rest] for first, *rest in lines]
 
 
 def _elide(line: _Line, bold: bool, ems: float) -> _Line:

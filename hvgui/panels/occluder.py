@@ -54,7 +54,14 @@ class Occluder(NamedTuple):
         x, y, half = self._square(pixels)
         return [
             Handle(
-                "occluder", x, -y, "xy", hint="Drag the occluder", only_live=True, body=(half, half)
+                "occluder",
+                x,
+                -y,
+                "xy",
+                hint="Drag the occluder",
+                only_live=True,
+                body=(half, half),
+                knob=False,
             )
         ] * bool(half)
 

@@ -1,6 +1,6 @@
 """Every preset, laid out at every size: nothing clipped, cut short or overlapping."""
 
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 import pytest
@@ -16,7 +16,8 @@ from hvgui.figure.relief import Camera, rasterise
 from hvgui.figure.shapes import Box, Dots, Stroke, Words
 from hvgui.figure.theme import LIGHT, THEMES
 from hvgui.figure.ticks import ticks
-from tests.cases import every_panel, every_preset, outcome_of
+from hvgui.figure.typeset import typeset
+from tests.cases import every_preset, outcome_of
 
 # What is left for the figure in windows of 1024x768, 1280x720 and 1920x1080, and in the same
 # screens at scale factors 1.5 and 2.
@@ -63,9 +64,9 @@ def test_nothing_is_clipped_or_overlapping(panel, preset):
             assert faults(Request(figure, {}, size=size, plot=plot).page()) == [], (size, plot)
 
 
-@every_panel
-def test_strokes_and_text_keep_their_proportion_in_either_theme(panel):
-    figure = outcome_of(panel, panel.params()).figure
+@every_preset
+def test_strokes_and_text_keep_their_proportion_in_either_theme(panel, preset):
+    figure = outcome_of(panel, panel.preset(preset)).figure
     small, large = Request(figure, {}).page(0.5), Request(figure, {}, theme="dark").page(1.5)
     widths = [sorted({shape.width for shape in shapes_of(page, Stroke)}) for page in (small, large)]
     assert np.multiply(widths[0], 3) == approx(widths[1])
@@ -150,9 +151,22 @@ def test_a_raised_spot_appears_where_the_camera_projects_it(yaw, pitch):
 
 
 def test_a_handle_on_a_rail_reports_the_value_of_the_nearest_place():
-    rail = np.array([0.1, 0.5, 0.9]), np.array([0.9, 0.8, 0.1]), np.array([7.0, 8.0, 9.0])
+    rail = np.array([[0.1, 0.5, 0.9], [0.9, 0.8, 0.1], [7, 8, 9]])
     handle = Handle("knob", 0.1, 0.9, "xy", ("level",), rail=rail)
     plot = Plot("plot", "", Axis("x", 0, 1), Axis("y", 0, 1), [handle])
     (grip,) = compose(Figure("", [plot], ("plot",)), Canvas(600, 400, 14)).grips
     places = grip.frame.to_page([0.0, 0.6, 1.0], [1.0, 0.7, 0.3])
     assert [grip.position(*place) for place in places] == [(7,), (8,), (9,)]
+
+
+def test_lines_break_neither_at_an_equals_sign_nor_before_a_last_word():
+    text = "one two three four five six seven eight at $s$ = 0.70 and then the end"
+    for width in range(230, 520, 7):
+        block = typeset(text, 14, (0, 0, 0), LIGHT, width=width, lines=4)
+        lines = [
+            "".join(span.text for span in spans)
+            for _, spans in groupby(block.spans, lambda span: span.y)
+        ]
+        assert " ".join(lines) == text.replace("$", "")
+        assert any("s = 0.70" in line for line in lines)
+        assert len(lines) != 2 or len(lines[-1].split()) > 1

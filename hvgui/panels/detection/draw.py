@@ -34,7 +34,7 @@ from hvgui.panels.observers import LOOKS, observed
 _NO_SIGNAL = "With no amplitude, signal and noise look the same: only the prior is left to decide."
 _TASKS = (
     ("known", "phase known", Role.REFINED),
-    ("summed", "phase summed out", Role.EXACT),
+    ("summed", "sum rule", Role.EXACT),
     ("best", "best-of rule", Role.APPROXIMATE),
     ("identify", "name the phase", Role.RIVAL),
 )
@@ -78,9 +78,10 @@ def _image(params: Params, trial: Trial) -> Plot:
 
 def _posterior(trial: Trial) -> Plot:
     noise, parts = float(trial.posterior[0]), trial.posterior[1:]
-    count, (left, right), tops = len(parts), _SIDE_BARS, parts.cumsum()
+    count, (left, right), ranked = len(parts), _SIDE_BARS, np.sort(parts)[::-1]
+    tops = ranked.cumsum()
     places = (np.arange(count) / count + 0.5) % 1  # phase 0 in the middle
-    seams = tops[:-1][parts[:-1] > 0.02]
+    seams = tops[:-1][ranked[:-1] > 0.004]
     marks: list[Mark] = [
         Bars("noise", left, noise, 0.16, role=Role.MUTED),
         Bars("phases", places, parts, min(0.8 / count, 0.16), role=Role.APPROXIMATE),
@@ -115,7 +116,7 @@ def _trial_headline(trial: Trial) -> str:
     whole = tint(Role.EXACT, f"all phases together have {fixed(signal)}")
     part = tint(Role.APPROXIMATE, f"the best has {fixed(best)}")
     if best > noise:
-        verdict = "A signal, and we can name it"
+        verdict = "A signal, and we can name it" if best > 0.5 else "Even one phase beats noise"
     else:
         verdict = (
             "Probably something, but nothing in particular"

@@ -54,7 +54,13 @@ def _plot(key: str, title: str, params: Params, names: tuple[str, ...], role: Ro
     ]
     marks[:0] = [
         Band(
-            "misses", x, 0, signal * ~yes, 0.55, role=series(0), label=f"misses {percent(misses)}"
+            "misses",
+            x,
+            0,
+            signal * ~yes,
+            0.55,
+            role=series(0),
+            label=f"misses: {percent(misses)} of all trials",
         ),
         Band(
             "false-alarms",
@@ -63,7 +69,7 @@ def _plot(key: str, title: str, params: Params, names: tuple[str, ...], role: Ro
             noise * yes,
             0.8,
             role=series(3),
-            label=f"false alarms {percent(false_alarms)}",
+            label=f"false alarms: {percent(false_alarms)}",
         ),
     ]
     marks += [
@@ -91,6 +97,6 @@ def draw_line(params: Params, result: Result) -> Figure:
         _plot("set", "Either of two signals", params, ("left_mean", "right_mean"), Role.EXACT),
         _plot("alone", "Signal 2 alone", params, ("right_mean",), Role.REFINED),
     ]
-    unsure = tint(Role.EXACT, f"Not knowing which signal to expect gives {of_set} errors")
-    headline = f"{unsure}; {tint(Role.REFINED, f'knowing gives {alone}')}."
+    unsure = tint(Role.EXACT, f"Either of two signals gives {of_set} errors")
+    headline = f"{unsure}; {tint(Role.REFINED, f'signal 2 alone gives {alone}')}."
     return Figure(headline, plots, ("set", "alone"), note=_note(params, result))

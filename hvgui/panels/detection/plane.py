@@ -45,7 +45,7 @@ def _rules(params: Params, inner: Outline, outer: Outline) -> list[Mark]:
     zone = Region("zone", x, y, 0.25, role=_ZONE, outlined=False, label="they disagree")
     return [
         *([zone] if params.phases > 1 else []),
-        Curve("summed", *inner, role=Role.EXACT, weight="bold", label="summed rule"),
+        Curve("summed", *inner, role=Role.EXACT, weight="bold", label="sum rule"),
         Curve("best", *outer, role=Role.APPROXIMATE, weight="bold", label="best-of rule"),
     ]
 

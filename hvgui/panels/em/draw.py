@@ -67,8 +67,8 @@ def _ending(params: Params, result: Result) -> str:
         )
         if critical and params.temperature > critical:
             return (
-                f"Above $T$ = {significant(critical, 4)} the {count} means merge into {merged}, "
-                f"with {score}."
+                f"$T$ = {params.temperature:g} is above the critical {significant(critical, 4)}: "
+                f"the {count} means merge into {merged}, with {score}."
             )
         if params.temperature > 1:
             return (
@@ -169,7 +169,7 @@ def _note(params: Params, result: Result) -> str:
             f"All points are fitted; the markers and the bound use {MOST_DRAWN:,} of them."
         )
     if result.winner:
-        notes.append("The run shown is the best restart; the handles are your own start.")
+        notes.append("The run shown is a restart that ends lowest; the handles are your own start.")
     return " ".join(notes)
 
 

@@ -65,7 +65,9 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
         else []
     )
     for index, descent in enumerate(others):
-        role, label = (Role.MUTED, "") if index else (Role.TRUTH, "your start")
+        role, label = (
+            (Role.MUTED, "restarts" * (index == 1)) if index else (Role.TRUTH, "your start")
+        )
         every = np.arange(1, span + 1)
         held = np.interp(every, every[: len(descent)], descent)
         marks.insert(
@@ -195,7 +197,7 @@ def landscape_plot(params: Params, moment: Moment) -> Plot:
             )
         )
     marks += [
-        Points("now", mean[-1], q[-1], 0.6),
+        Points("now", mean[-1], q[-1], 0.9, "cross"),
         Handle(
             "start",
             params.pair_start,

@@ -116,7 +116,7 @@ def line_plot(params: Params, moment: Moment) -> Plot:
             0.5,
             hollow=True,
             role=Role.MUTED,
-            label="the best restart" if result.winner else "",
+            label="the restart shown" if result.winner else "",
         )
     )
     y_axis = Axis("density", -0.52 * top, top, lowest_tick=0)
@@ -129,6 +129,8 @@ def line_plot(params: Params, moment: Moment) -> Plot:
 def responsibility_plot(moment: Moment) -> Plot:
     x_axis = data_axis(moment, 0)
     grid = _grid(x_axis, moment.mixture)
+    if not moment.result.problem.temperature:  # the shares jump
+        grid = np.linspace(x_axis.low, x_axis.high, 1200)
     tops = moment.responsibilities(grid[:, None]).cumsum(axis=0)
     bottoms = np.vstack([np.zeros_like(grid), tops[:-1]])
     marks: list[Mark] = [

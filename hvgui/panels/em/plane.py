@@ -45,7 +45,14 @@ def plane_plot(moment: Moment) -> Plot:
         marks += [
             Curve(f"journey-{index}", path[:, index, 0], path[:, index, 1], weight="thin"),
             Text(
-                f"name-{index}", x, top, f"$μ_{index + 1}$", role=series(index), gap=0.2, size=1.0
+                f"name-{index}",
+                x,
+                top,
+                f"$μ_{index + 1}$",
+                role=series(index),
+                gap=0.2,
+                size=1.0,
+                backed=False,
             ),
         ]
     marks.append(

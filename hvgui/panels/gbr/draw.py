@@ -113,14 +113,15 @@ def _evidence(params: Params, result: Result) -> Figure:
             f"If {_HELD[params.convention]}, {verdict[0].lower()}{verdict[1:]}."
         )
         note = note.replace("This holds", "The total holds")
+        note += f" Both depend on the light's slant, here {params.slant:g}°."
     if params.light_prior != "flat" and params.shadows != "none":
         note += " The formula leaves out pixels in shadow."
     if not params.check:
         return Figure(headline, plots, ("original evidence", "twin evidence"), (1, 2.4), note=note)
     if result.check_deviation is not None:
-        points = counted(len(result.checks), "sampled point")
+        points = counted(len(result.checks), "sampled depth")
         worst = max(abs(point.sampled - point.law) for point in result.checks)
-        headline += f" The law is off by at most {significant(worst, 2)} in {points}."
+        headline += f" At {points}, the log odds are within {significant(worst, 2)} of the law."
     note += (
         f" Each point draws {CHECK_DRAWS:,} lights for each object and image, "
         "near the best one, at "

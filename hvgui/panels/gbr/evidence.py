@@ -36,7 +36,7 @@ _LAMBDA = Axis(
     ticks=tuple((lam, f"{lam:g}") for lam in (0.1, 0.25, 0.5, 1, 2, 4)),
 )
 _DEEPEST_DROP = 5.0
-TOTAL, ANY_SCALE = Role.TRUTH, series(11)  # the usual blue is too like the twin's
+TOTAL, ANY_SCALE = Role.TRUTH, series(2)  # the usual blue is too like the twin's
 
 
 def fitting_lights(params: Params, result: Result, second: str = "y") -> Plot:
@@ -106,9 +106,7 @@ def evidence_plot(params: Params, result: Result) -> Plot:
     if params.any_scale:
         free, best = any_scale(params, result)
         marks += [
-            Curve(
-                "any-scale", lams, free, role=ANY_SCALE, weight="bold", label="scale integrated out"
-            ),
+            Curve("any-scale", lams, free, role=ANY_SCALE, weight="bold", label="no convention"),
             Points("any-scale-best", best, free.max(), 1.0, "star", role=ANY_SCALE),
         ]
     if params.check:
@@ -136,11 +134,20 @@ def evidence_plot(params: Params, result: Result) -> Plot:
         marks.append(Points("best", curves.best, peak, 1.0, "star", role=TOTAL))
         if not params.any_scale:  # the words would lie between two stars
             marks.append(
-                Text("best-label", curves.best, peak, words, gap=1.3, role=TOTAL, bold=True)
+                Text(
+                    "best-label",
+                    curves.best,
+                    peak,
+                    words,
+                    gap=1.3,
+                    role=TOTAL,
+                    bold=True,
+                    backed=False,
+                )
             )
     marks += [
         Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
-        Text("original-label", 1, 0, "original", "below", role=ORIGINAL, gap=0.9),
+        Text("original-label", 1, 0, "original", "above", role=ORIGINAL, gap=0.9, backed=False),
         Text(
             "twin-label",
             params.lam,
@@ -160,7 +167,8 @@ def evidence_plot(params: Params, result: Result) -> Plot:
             role=TWIN,
         ),
     ]
-    return Plot("evidence", "The evidence for each depth", _LAMBDA, y, marks)
+    title = f"The {'evidence' if params.shape_prior == 'none' else 'odds'} for each depth"
+    return Plot("evidence", title, _LAMBDA, y, marks)
 
 
 def check_plot(result: Result) -> Plot:

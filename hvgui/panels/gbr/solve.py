@@ -84,9 +84,11 @@ class Result:
     log_posterior_ratio: float = readout(
         "Log odds of the twin", "The same, plus the shape prior's log ratio."
     )
-    image_difference: float = readout("Images differ by", "Between the two objects' renderings.")
+    image_difference: float = readout(
+        "Images differ by", "Between the two objects' renderings, before any nudge."
+    )
     preferred_lam: float | None = readout(
-        "Preferred $λ$", "The best λ from 0.1 to 4; null if all are equal."
+        "Best $λ$ in 0.1 to 4", "It may be an end of that range; null if all are equal."
     )
     check_deviation: float | None = readout(
         "Worst gap, in std. errors",

@@ -20,7 +20,7 @@ PANEL = Panel(
     adopt=adopt,
     training=Training(train, {"view": "learning"}),
     presets=(
-        Preset("scene", "Labelling a scene"),
+        Preset("scene", "A drawn scene"),
         Preset("levels", "From gist to detail", _LEVELS),
         Preset("pin", "A pinned label spreads", _LEVELS | {"pin": 5, "vertical": 8}),
         Preset("pruning", "Pruning hard", _LEVELS | {"keep": 1}),

@@ -173,7 +173,8 @@ def _headline(params: Params, result: Result) -> str:
         stage = f"After {counted(done, 'update')}" + f" of {planned:,}" * (done < planned)
         latest, average = (percent(score, 0) for score in tests_of(result.learnt)[-1, 1:])
         return (
-            f"{stage}, {tint(Role.EXACT, f'the averaged weights get {average} right')}, "
+            f"{stage}, "
+            f"{tint(Role.EXACT, f'the averaged weights get {average} of test cells right')}, "
             f"and {tint(Role.APPROXIMATE, f'the latest alone {latest}')}."
         )
     if result.pixel_accuracy is None or result.local_accuracy is None:
@@ -203,9 +204,12 @@ def _warnings(params: Params, result: Result) -> tuple[str, ...]:
 def _levels_notes(params: Params, result: Result) -> list[str]:
     notes = ["A rival's number is its lead in score."] * (params.keep > 1 or not params.level)
     if result.found is not result.free:
-        notes.append("Orange boxes are the changed nodes.")
+        notes.append(
+            "Changed nodes are boxed."
+            + " Pruning can change a far one too." * (params.keep < THOROUGH)
+        )
     elif result.thorough:
-        notes.append(f"That is against keeping {THOROUGH}; orange boxes differ.")
+        notes.append(f"That is against keeping {THOROUGH}; boxed nodes differ.")
     return notes
 
 
@@ -244,7 +248,9 @@ def draw(params: Params, result: Result) -> Figure:
     elif params.view == "learning":
         words = result.learnt.words
         plots = [
-            maps.map_plot("level-3", _final_title(result), result, _final(result), words),
+            maps.map_plot(
+                "level-3", f"This picture{_shares(result)[1]}", result, _final(result), words
+            ),
             curve_plot(result.learnt, Axis("cells right", 0.5, 1, percent=True), 100),
             _above_plot(result),
         ]
@@ -254,7 +260,7 @@ def draw(params: Params, result: Result) -> Figure:
     else:
         plots, wide, tall = _result_plots(result)
         ours = is_generated(params) and params.learnt is None
-        notes = ["On most drawn scenes the tree is tidier, but no more accurate."] * ours
+        notes = ["On most drawn scenes the quadtree is tidier, but no more accurate."] * ours
     plots = [maps.picture_plot(params, result), *plots]
     note = note_on(result.learnt, warnings, *notes)
     return Figure(_headline(params, result), plots, *wide, note, warnings, tall)

@@ -14,7 +14,7 @@ PANEL = Panel(
     solve=solve,
     draw=draw,
     presets=(
-        Preset("skewed", "One Gaussian for a skewed peak"),
+        Preset("skewed", "A skewed peak"),
         Preset("correction", "The correction term", {"alpha": 10, "correction": True}),
         Preset("whole", "Fit the whole integrand", {"correction": True, "whole": True}),
         Preset("stirling", "Stirling's formula", {"integrand": "stirling", "correction": True}),

@@ -115,6 +115,8 @@ def _note(params: Params, result: Result) -> str:
             "negative: $α$ is too small for the series."
         )
     errors = sweep_alpha(result.integrand)[1]
+    if params.correction and np.isnan(errors["log_corrected"]).any():
+        notes.append("The corrected curve stops where its estimate turns negative.")
     if any(
         (errors[each.readout][1:] * errors[each.readout][:-1] < 0).any()
         for each in _shown(params, result)

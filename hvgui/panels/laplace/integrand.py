@@ -96,16 +96,17 @@ def integrand_plot(params: Params, result: Result) -> Plot:
     log_top = float(log_y.max())
     y, fits = np.exp(log_y - log_top), drawn_peaks(params, result)
     role = Role.RIVAL if len(fits) < len(result.peaks) else Role.APPROXIMATE
+    name = "Laplace" if len(result.peaks) < 2 else "each peak" if len(fits) > 1 else "one peak"
     marks: list[Mark] = [
         Band("area", z, 0, y, role=Role.EXACT),
         Curve("integrand", z, y, role=Role.EXACT, weight="bold", label="exact"),
-        *_gaussians("laplace", fits, log_top, role, "Laplace"),
+        *_gaussians("laplace", fits, log_top, role, name),
     ]
     if len(fits) == 1 and params.integrand != "ring" and not (params.whole or params.correction):
         marks += _height_and_width(fits[0], log_top, role)
     total = sum((np.exp(fit.log_value(z) - log_top) for fit in fits), np.zeros_like(z))
     if len(fits) > 1 and np.interp(0, z, total) > 0.2:
-        marks.append(Curve("sum", z, total, role=role, dash="solid", label="their sum"))
+        marks.append(Curve("sum", z, total, role=role, dash="solid", label="both, summed"))
     if params.integrand == "skewed":
         if params.whole:
             marks += _gaussians("whole", result.whole_peaks, log_top, Role.RIVAL, "whole fit")

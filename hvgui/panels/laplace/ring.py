@@ -50,7 +50,7 @@ def _geometry(params: Params) -> Plot:
             label="angles that fit",
         ),
         Points("centre", 0, 0, 0.5, "cross", role=Role.MUTED),
-        Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=1.0),
+        Text("x-label", distance, 0, "$x$", "below", size=1.0, gap=1.0, backed=False),
         Handle("radius", 0, s, "y", ("s",), "Drag the radius", role=_RING, only_live=True),
         Handle("observation", distance, 0, "x", ("distance",), "Drag the observation"),
     ]
@@ -68,8 +68,14 @@ def _evidence(params: Params, result: Result, best: float) -> Plot:
     marks: list[Mark] = [
         Rule("s-line", x=params.s, role=_RING, weight="thin"),
         Curve("exact", _RADII, exact, role=Role.EXACT, weight="bold", label="exact"),
-        Curve("laplace", _RADII, laplace, role=Role.APPROXIMATE, label="Laplace: fit × tolerance"),
-        Curve("fit", _RADII, fit, role=Role.RIVAL, label="fit only"),
+        Curve(
+            "laplace",
+            _RADII,
+            laplace,
+            role=Role.APPROXIMATE,
+            label="Laplace: prior × fit × tolerance",
+        ),
+        Curve("fit", _RADII, fit, role=Role.RIVAL, label="prior × fit"),
         Points("exact-best", best, exact.max() + 0.05 * top, 0.7, "down", role=Role.EXACT),
         Points("fit-best", params.distance, fit.max() + 0.05 * top, 0.7, "down", role=Role.RIVAL),
         Handle(

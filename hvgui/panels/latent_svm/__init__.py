@@ -21,15 +21,13 @@ PANEL = Panel(
     actions=(Action("New images", lambda p: replace(p, seed=(p.seed + 1) % 2**32)),),
     presets=(
         Preset("hidden-glyph", "Cold: the latent SVM"),
-        Preset(
-            "em", "Warm: EM, with clouds of belief", {"temperature": 1, "noise": 0.4, "step": 3}
-        ),
+        Preset("em", "Warm: EM, with clouds", {"temperature": 1, "noise": 0.4, "step": 3}),
         Preset("local-optimum", "A random start gets stuck", _UNLUCKY),
         Preset("cooling", "Cooling rescues it", _UNLUCKY | {"cooling": True}),
         Preset("compare", "Four learners compared", _UNLUCKY | {"view": "compare"}),
         Preset(
             "bounds",
-            "Likelihood, risk, ramp and hinge",
+            "One image's costs",
             _UNLUCKY | {"view": "bounds", "image": 4, "step": 3},
         ),
     ),

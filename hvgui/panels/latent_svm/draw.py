@@ -9,6 +9,7 @@ from hvgui.figure import (
     Axis,
     Curve,
     Figure,
+    Grid,
     Handle,
     Mark,
     Plot,
@@ -147,9 +148,7 @@ def _compared(result: Result) -> Figure:
             Points(f"{name}-now", at, curve[at], 0.7, role=role),
         ]
         parts.append(tint(role, f"{name} {percent(curve[at], 0)}"))
-        templates.append(
-            pictures.templates_plot(name.lower(), parts[-1], run, result.step, scaled=False)
-        )
+        templates.append(pictures.templates_plot(name.lower(), parts[-1], run, result.step))
     return Figure(
         f"From one start: {', '.join(parts)}; "
         f"{tint(Role.MUTED, f'the pixel SVM {percent(baseline, 0)}')}.",
@@ -161,7 +160,7 @@ def _compared(result: Result) -> Figure:
         (2.2, 1),
         note=(
             "CCCP is the latent SVM, at $T$ = 0. Cooling begins as EM, and goes on through $T$ = "
-            f"0.5, 0.25 and 0.1 to 0. Tests use {TEST_IMAGES:,} images."
+            f"0.5, 0.25 and 0.1 to 0. Tests use {TEST_IMAGES:,} images. The readouts are cooling's."
         ),
     )
 
@@ -183,4 +182,9 @@ def draw(params: Params, result: Result) -> Figure:
         "best place; warm, a dot's area is the belief that the glyph is centred there."
     )
     rows = tuple(f"images {plot.key}" for plot in plots[1:])
-    return Figure(_headline(result), plots, rows, (1.9, 1), (1, 1, 1.75), note)
+    tall = Grid(
+        ("images images glyphs", "images images templates", "objective objective objective"),
+        (),
+        (1, 1, 1),
+    )
+    return Figure(_headline(result), plots, rows, (1.9, 1), (1, 1, 1.75), note, tall=tall)

@@ -137,7 +137,7 @@ def glyphs_plot(result: Result) -> Plot:
     return replace(plot, click_hint="Click a pixel to turn it on or off")
 
 
-def templates_plot(key: str, title: str, run: Run, step: float, scaled: bool = True) -> Plot:
+def templates_plot(key: str, title: str, run: Run, step: float) -> Plot:
     """The colour scale is that of the run's end, so it holds still during playback."""
     reach = round_limits(0, max(float(np.abs(run[-1].w).max()), 1e-3), 4)[1]
-    return _pair(key, title, between(run, step, "w"), (-reach, reach), "signed", "weight" * scaled)
+    return _pair(key, title, between(run, step, "w"), (-reach, reach), "signed", "weight")

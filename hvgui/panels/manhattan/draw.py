@@ -56,7 +56,7 @@ def _posterior_plot(params: Params, result: Result, estimate: Estimate, angles: 
         at = wrapped(truth.compass)
         marks += [
             Rule("truth", x=at, dash="dashed", weight="thin"),
-            Text("truth-name", at, low, "true", "left" if at > 0 else "right"),
+            Text("truth-name", at, y.high, "true", "left" if at > 0 else "right", gap=0.9),
         ]
     marks += [
         Rule("here", x=here, role=Role.MUTED, weight="thin"),
@@ -124,7 +124,7 @@ def _headline(params: Params, result: Result, estimate: Estimate, angles: Angles
         labels = model.label_probabilities(estimate.pooled, angles, result.density)
         stray = percent(labels[3].sum() / labels[:4].sum(), 0)
         return (
-            f"At {found}, the model expects {stray} of the edges to be stray. The map shows only "
+            f"At {found}, the model judges {stray} of the edges to be stray. The map shows only "
             "the clearest."
         )
     if params.view == "errors":
@@ -180,7 +180,7 @@ def draw(params: Params, result: Result) -> Figure:
     warnings = _warnings(params, estimate)
     method = (
         f"We pool {len(estimate.pooled.edges.w):,} random edge pixels as if they were independent, "
-        "so the peak's width is no error bar. A ring marks a vanishing point."
+        "so the peak's width is no error bar. Any vanishing point in view is ringed."
     )
     note = " ".join([*map(literal, warnings), method])
     return Figure(

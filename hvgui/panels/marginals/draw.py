@@ -12,6 +12,7 @@ from hvgui.figure import (
     Axis,
     Curve,
     Figure,
+    Grid,
     Handle,
     Mark,
     Plot,
@@ -25,7 +26,7 @@ from hvgui.figure import (
     tint,
 )
 from hvgui.figure.geometry import ellipse
-from hvgui.figure.marks import Along
+from hvgui.figure.marks import Along, Side
 from hvgui.inference import marginals
 from hvgui.inference.marginals import Blob, Blobs
 from hvgui.panels.marginals.election import draw_election
@@ -93,9 +94,8 @@ def _answers(blobs: Blobs, result: Result) -> list[Mark]:
     for index, ((h, s), names) in enumerate(named.items()):
         under = [blob.s - blob.b for blob in blobs if abs(h - blob.h) < blob.half_chord(s)]
         y, gap = min([s, *under]), 0.15 if under else 0.8
-        marks.append(
-            Text(f"names-{index}", h, y, ", ".join(names), "below", gap=gap, bold=not under)
-        )
+        side: Side = "below" if under else "above"
+        marks.append(Text(f"names-{index}", h, y, ", ".join(names), side, gap=gap, bold=not under))
     return marks
 
 
@@ -105,7 +105,10 @@ def _joint(blobs: Blobs, result: Result, modes: list[Mark]) -> Plot:
     if slices := marginals.overlap(blobs):
         s, left, right = (values[:: len(values) // 40 + 1] for values in slices)
         rim = np.r_[left, right[::-1], left[0]], np.r_[s, s[::-1], s[0]]
-        marks.append(Region("overlap", *rim, 0.35, role=Role.APPROXIMATE, weight="thin"))
+        words = f"overlap, {fixed(sum(blob.density for blob in blobs))}"
+        marks.append(
+            Region("overlap", *rim, 0.35, role=Role.APPROXIMATE, weight="thin", label=words)
+        )
     marks += [*modes, *_answers(blobs, result), *_handles(*blobs)]
     return Plot("joint", "The joint posterior $p(s, h)$", _H, _S, marks, equal=True)
 
@@ -126,7 +129,11 @@ def _density_axis(label: str, values: Floats) -> Axis:
     return Axis(label, 0, round_limits(0, 1.1 * values.max(), 4)[1])
 
 
-def _headline(result: Result, shadows_add: bool) -> str:
+def _misses_most_mass(blobs: Blobs, s: float | None) -> bool:
+    return s is not None and sum(blob.mass for blob in blobs if abs(s - blob.s) < blob.b) < 0.5
+
+
+def _headline(blobs: Blobs, result: Result, shadows_add: bool) -> str:
     def says(rule: str, answer: float | None) -> str:
         return f"{rule} {'ties' if answer is None else f'says $s$ = {fixed(answer)}'}"
 
@@ -137,6 +144,8 @@ def _headline(result: Result, shadows_add: bool) -> str:
         apart = abs((result.joint_map or 0) - (result.marginal_map or 0))
         if apart >= 0.25:
             zero = " Height and mass disagree."
+        elif _misses_most_mass(blobs, result.marginal_map):
+            zero = " Both pick the lighter blob: its shadow is taller."
         elif fixed(result.joint_map or 0) != fixed(result.marginal_map or 0):
             zero = " Height and mass nearly agree."
         else:
@@ -182,10 +191,11 @@ def draw(params: Params, result: Result) -> Figure:
         blob.mass > 0 and abs(best_h - blob.h) < blob.a for blob in blobs
     )
     return Figure(
-        _headline(result, shadows_add),
+        _headline(blobs, result, shadows_add),
         plots,
         ("of-h scores", "joint of-s"),
         (1.9, 1),
         (1, 1.9),
         note,
+        tall=Grid(("of-h scores", "joint of-s"), (2.1, 1), (1, 1.25)),
     )

@@ -12,7 +12,7 @@ from hvgui.panels.marginals.scores import RULES, scores_plot
 from hvgui.panels.marginals.solve import Result, table_of
 
 _COLUMNS = (0.0, 1.1, 2.3)  # where each starts; a share of 1 is one unit long
-_HEADINGS = ("party's favourite", "challenger", "party total: $h$ summed out")
+_HEADINGS = ("veteran", "newcomer", "party total: $h$ summed out")
 _CELL = 0.8  # high
 
 
@@ -121,7 +121,7 @@ def draw_election(params: Params, result: Result) -> Figure:
     table, questions = table_of(params), ("Which candidate?", "Which party?")
     scores = scores_plot(result, "Each rule's chance of being right", questions, roomy=True)
     notes = [
-        "The plug-in rule first asks whether a favourite or a challenger wins, and then which one.",
+        "The plug-in rule first asks whether a veteran or a newcomer wins, and then which one.",
         "A fair draw settles a tie." * any(cells.sum() > 1 for cells in result.cells.values()),
         "No share is given, so all are equal." * (not any(getattr(params, n) for n in SHARES)),
     ]

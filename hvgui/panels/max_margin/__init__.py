@@ -22,10 +22,10 @@ PANEL = Panel(
     presets=(
         Preset("logistic", "Warm: logistic regression"),
         Preset("svm", "Cold: the SVM", _COLD),
-        Preset("many-points", "200 points, few support vectors", _COLD | {"example": "blobs"}),
+        Preset("many-points", "Few support vectors", _COLD | {"example": "blobs"}),
         Preset(
             "no-loss",
-            "Cooling alone: the weights vanish",
+            "Cooling with no margin",
             {"tied": False, "margin": 0, "temperature": 0.1},
         ),
         Preset(

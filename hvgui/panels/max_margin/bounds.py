@@ -52,7 +52,7 @@ def bounds_plot(params: Params, result: Result) -> Plot:
             for code in range(count)
         ),
         Curve("upper", x, upper, dash="dotted", weight="bold", label=f"max + $T$ ln {count}"),
-        Curve("total", x, total, role=Role.EXACT, weight="bold", label="$T$ ln $Z$"),
+        Curve("total", x, total, role=Role.EXACT, weight="bold", label="soft maximum"),
         Curve("lower", x, lower, role=Role.APPROXIMATE, weight="bold", label="max"),
         Rule("probe", x=across, role=Role.MUTED, weight="thin"),
         Points("now", across, probed(params, result)[1], 0.7, role=Role.EXACT),
@@ -68,7 +68,7 @@ def states_plot(params: Params, result: Result) -> Plot:
     low, high = round_limits(bottom - 0.2, top + 0.3 * (top - bottom) + 0.5, 6)
     marks: list[Mark] = [
         Rule("zero", y=0, role=Role.MUTED, weight="hair"),
-        Rule("total", y=total, role=Role.EXACT),
+        Rule("total", y=total, role=Role.EXACT, label="soft maximum"),
     ]
     for place, code in enumerate(order):
         marks.append(Bars(f"score-{code}", place, scores[code], 0.65, role=series(code)))
@@ -88,4 +88,4 @@ def states_plot(params: Params, result: Result) -> Plot:
         (float(place), literal(words[code][: 30 // len(order)])) for place, code in enumerate(order)
     )
     x = Axis("", -0.6, len(order) - 0.4, ticks=ticks)
-    return Plot("states", "The top-scoring states at the probe", x, Axis("score", low, high), marks)
+    return Plot("states", "The classes' scores at the probe", x, Axis("score", low, high), marks)

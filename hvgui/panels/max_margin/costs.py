@@ -1,6 +1,7 @@
 """What a point costs, how hard each pulls, the weights as they cool, and the loss matrix."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def cost_plot(params: Params, result: Result) -> Plot:
         )
         for name, temperature, bends, role in curves
     ]
-    marks.append(point_marks("points", result, leads, costs, 1.1))
+    marks.append(replace(point_marks("points", result, leads, costs, 1.1), rimmed=False))
     return Plot("cost", "What a point costs", x, y, marks)
 
 

@@ -30,6 +30,7 @@ from hvgui.panels.max_margin.task import asks_nothing, mistake_losses
 from hvgui.panels.sample import MOST_DRAWN
 
 _LEARNERS = (("logistic", Role.EXACT), ("SVM", Role.APPROXIMATE))
+_STARS = (1.4, 0.8)  # they often coincide
 
 
 def _standard_error(errors: Floats) -> Floats:
@@ -46,11 +47,11 @@ def _held_out_plot(params: Params, errors: Floats) -> Plot:
         percent=True,
     )
     marks: list[Mark] = [Rule("here", x=params.c, role=Role.MUTED, weight="thin")]
-    for (name, role), mean, spread in zip(_LEARNERS, means, spreads, strict=True):
+    for (name, role), mean, spread, size in zip(_LEARNERS, means, spreads, _STARS, strict=True):
         marks += [
             Band(f"{name}-spread", cs, mean - spread, mean + spread, role=role),
             Curve(name, cs, mean, role=role, weight="bold", label=name),
-            Points(f"{name}-best", cs[mean.argmin()], mean.min(), 0.9, "star", role=role),
+            Points(f"{name}-best", cs[mean.argmin()], mean.min(), size, "star", role=role),
         ]
     marks += [
         Points("best", (), (), symbol="star", label="at its best $C$"),
@@ -144,7 +145,7 @@ def _headline(params: Params, result: Result) -> str:
         return _sparse_headline(w)
     if params.used_margin == 0 and params.temperature < 1:
         return (
-            "Cooling with no margin only shrinks the weights: $|w|$ = "
+            "With no margin, cooling shrinks the weights towards 0: $|w|$ = "
             f"{significant(float(np.linalg.norm(w)))}."
         )
     if params.temperature == 0:

@@ -28,7 +28,6 @@ from hvgui.panels.max_margin.task import Task, loss_matrix
 from hvgui.panels.sample import drawn_points
 
 LARGEST_DRAGGED_LOSS = 5.0
-_CELLS = 64
 _SMALLEST = 0.36  # a marker with no pull, against the largest of an uncrowded plot
 _HINT = "Drag the point, click it to change its class, or right-click to delete it"
 
@@ -61,10 +60,10 @@ def probe_of(params: Params, task: Task) -> tuple[float, float]:
 
 def _landscape(params: Params, result: Result) -> list[Mark]:
     count, (across, up) = result.task.count, axes_of(result.task)
-    x, y = (np.linspace(axis.low, axis.high, _CELLS) for axis in (across, up))
-    scores = scores_at(result, *(each.ravel() for each in np.meshgrid(x, y))).reshape(
-        count, _CELLS, _CELLS
-    )
+    # With equal units one axis grows to fill the page, and the shading must reach its ends.
+    beyond, cells = (0.75 * REACH, 88) if result.task.sample.table.built_in else (0, 64)
+    x, y = (np.linspace(axis.low - beyond, axis.high + beyond, cells) for axis in (across, up))
+    scores = scores_at(result, *map(np.ravel, np.meshgrid(x, y))).reshape(count, cells, cells)
     sure = (tempered_maximum(scores, params.temperature)[1].max(axis=0) * count - 1) / (count - 1)
     half_x, half_y = (x[1] - x[0]) / 2, (y[1] - y[0]) / 2
     extent = x[0] - half_x, x[-1] + half_x, y[0] - half_y, y[-1] + half_y

@@ -120,14 +120,14 @@ def _headline(params: Params, result: Result) -> str:
     if result.step < len(run.bounds) - 1:
         return f"{evidence}; so far {bound}."
     if not run.settled and params.together:
-        return f"Updated all at once, the means have not settled. {evidence}; {bound}."
+        return f"All at once, it has not settled. {evidence}; {bound}."
     if result.log_evidence - now < 1e-6:
         return f"{evidence}, and {bound}: here it is exact."
     if result.largest_error < 0.05:
         return f"{evidence}; {bound}. The marginals are nearly right."
     worst = int(np.abs(run.means[:, -1] - run.exact).argmax())
     return (
-        f"{evidence}; {bound}. It gives item {worst + 1} a probability of "
+        f"{evidence}; {bound}. Item {worst + 1} gets "
         f"{tint(Role.APPROXIMATE, fixed(run.means[worst, -1]))}, "
         f"not {tint(Role.EXACT, fixed(run.exact[worst]))}."
     )

@@ -31,7 +31,8 @@ class Params:
         2,
         (-20, 50),
         "Coupling $J$",
-        "Each pair of neighbours that differ costs J/2.",
+        "Each pair of neighbours that differ costs J/2. In the chapter's chain, outliers also grow "
+        "rare.",
         span=COUPLINGS,
         when=lambda p: p.prior in ("chain", "chapter"),
         main=True,

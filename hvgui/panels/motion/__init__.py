@@ -38,7 +38,7 @@ PANEL = Panel(
             "dots", "Random dots", {"scene": "dots", "noise": 0, "subpixel": False, "smoothness": 3}
         ),
         Preset("photograph", "A real pair", {"scene": "motorcycle", "noise": 0}),
-        Preset("loopy", "Full belief propagation", {"view": "levels", "method": "full"}),
+        Preset("loopy", "Loopy belief propagation", {"view": "levels", "method": "full"}),
         Preset("learning", "What was learnt", {"view": "learning"}),
     ),
 )

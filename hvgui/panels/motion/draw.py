@@ -143,7 +143,7 @@ def _weights_plot(result: Result) -> Plot:
 def _way(velocity: Floats | Ints) -> str:
     u, v = velocity.tolist()
     parts = [
-        f"{abs(size):g} {names[size > 0]}"
+        f"{abs(size):g} px {names[size > 0]}"
         for size, names in ((u, ("left", "right")), (v, ("up", "down")))
         if size
     ]

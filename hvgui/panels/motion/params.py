@@ -97,7 +97,7 @@ class Params:
         False, "Euclidean slowness", "Charge the speed, and not |u| + |v|."
     )
     method: str = declare.choice(
-        {"quick": "Up, down, then improve", "full": "Loopy belief propagation"},
+        {"quick": "Quick: up, down, improve", "full": "Loopy belief propagation"},
         "Inference",
         "Neither is exact when there are loops.",
         main=_full,

@@ -64,11 +64,11 @@ class Result:
         "Matches alone", "The same with no prior. Equal matches are chosen by lot."
     )
     median_flow: Floats = readout(
-        "Median flow", "Right and down, in pixels of the frames as they are solved."
+        "Median flow: right, down", "In pixels of the frames as they are solved."
     )
     energy: float = readout("Energy per leaf", "w·φ of the states found.")
     weights: Floats = readout(
-        "Weights", "Grey, gradient, slow, and smooth from the leaves up, as used."
+        "Weights: grey, gradient, slow, and smooth by level", "From the leaves up, as used."
     )
 
 

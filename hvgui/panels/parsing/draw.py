@@ -57,7 +57,7 @@ def _graph_view(params: Params, result: Result) -> Figure:
         )
     plots = [skeleton.main_plot(params, result), diagram.graph_plot(params, result), *small]
     note = (
-        "A rival is the best parse with other switches, and its number is its lead."
+        "A rival is the best unpruned parse with other switches, and its number is its lead."
         + " A cross is a joint out of place." * (result.truth is not None)
     )
     keys = [each.key for each in small]

@@ -41,7 +41,7 @@ def _curves(learnt: Learnt) -> list[Plot]:
     ]
     right = [
         *traced("test", tested, unknown, Role.EXACT, "test"),
-        *traced("train", tested, known, Role.RIVAL, "train"),
+        *traced("train", tested, known, Role.MUTED, "train"),
     ]
     top = 1.3 * max(primal.max(), 1)
     return [

@@ -59,16 +59,23 @@ def parts_of(graph: Graph, taken: tuple[int, ...]) -> Ints:
     return parts
 
 
+def _crosses(pose: Floats, truth: Floats | None, size: float) -> list[Mark]:
+    if truth is None:
+        return []
+    x, y = pose[~body.correct(pose, truth)].T + 0.5
+    return [Points("wrong", x, -y, size, "cross", role=Role.APPROXIMATE)]
+
+
 def small_plot(key: str, title: str, result: Result, parse: Parse) -> Plot:
-    return picture_plot(key, title, result.pixels, limbs(result.seen.pose(parse), "bold"), 0.55)
+    pose = result.seen.pose(parse)
+    marks = [*limbs(pose, "bold"), *_crosses(pose, result.truth, 0.7)]
+    return picture_plot(key, title, result.pixels, marks, 0.55)
 
 
 def main_plot(params: Params, result: Result, more: list[Mark] | None = None) -> Plot:
     pose, (rows, columns, _) = result.seen.pose(result.parse), result.pixels.shape
     marks = [*limbs(pose), *(more or []), *Occluder.of(params).handles(result.pixels)]
-    if result.truth is not None:
-        x, y = pose[~body.correct(pose, result.truth)].T + 0.5
-        marks.append(Points("wrong", x, -y, 0.9, "cross", role=Role.APPROXIMATE))
+    marks += _crosses(pose, result.truth, 1.4)  # large enough to show round a handle
     if params.data is None and result.truth is not None:
         marks += [
             Handle(

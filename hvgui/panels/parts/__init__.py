@@ -25,6 +25,6 @@ PANEL = Panel(
         Preset("toys", "What parts gain", _TOYS),
         Preset("kinds", "Hidden kinds, rediscovered", _TOYS | {"view": "learning"}),
         Preset("frozen", "The same parts, frozen", _TOYS | {"layers": 1, "threshold": -0.6}),
-        Preset("one-kind", "Failure: one component", _TOYS | {"components": 1}),
+        Preset("one-kind", "A component left out", _TOYS | {"components": 1}),
     ),
 )

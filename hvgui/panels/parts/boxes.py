@@ -82,7 +82,7 @@ def found_plot(params: Params, result: Result) -> Plot:
                 f"parts-{at}",
                 *outlines(_tiles(result, at)[0]),
                 role=_role(found, at),
-                weight="hair",
+                weight="thin",
             )
             for at in detailed
         ),
@@ -183,7 +183,7 @@ def curve_plot(params: Params, result: Result) -> Plot:
                 "xy",
                 ("threshold",),
                 "Drag the threshold along the curve",
-                rail=(parts.recall, parts.precision, np.floor(100 * parts.scores) / 100),
+                rail=np.array([parts.recall, parts.precision, np.floor(100 * parts.scores) / 100]),
                 role=Role.EXACT,
             )
         )

@@ -7,6 +7,7 @@ from hvgui.figure import Figure, Grid, Plot, Role, tint
 from hvgui.model import resolved
 from hvgui.panels.examples import absence, note_on
 from hvgui.panels.parts import boxes, learning
+from hvgui.panels.parts.model import detector_of
 from hvgui.panels.parts.params import Params, is_toys
 from hvgui.panels.parts.solve import Result, settings_of
 
@@ -23,10 +24,13 @@ def _boxes_view(params: Params, result: Result) -> Figure:
         f"{result.detections} stand{'s' * (result.detections == 1)} out."
     )
     note = "The close-up is the best window, and its arrows are its parts' moves."
+    if params.layers == 1:
+        note = "The close-up is the best window. Train to refit the parts as they are frozen."
     if result.curves:
         parts, rigid = (fixed(each.average_precision) for each in result.curves)
         frozen = "frozen parts" if params.layers == 1 else "parts"
-        alone = " with one component," * (settings_of(params).components == 1)
+        used, learnt = settings_of(params).components, len(detector_of(result.learnt, "parts").w)
+        alone = f" with {used} of {learnt} components," * (used < learnt)
         headline = (
             f"Over {counted(result.pictures, 'test picture')},{alone} "
             f"{tint(Role.EXACT, f'{frozen} reach an average precision of {parts}')}; "
@@ -70,7 +74,7 @@ def _templates_view(params: Params, result: Result) -> Figure:
         [*templates, picture],
         (" ".join(keys), " ".join(["picture"] * len(keys))),
         (),
-        (1.25, 1),
+        (1.7, 1),
         note,
     )
 

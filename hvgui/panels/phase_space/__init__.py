@@ -35,7 +35,7 @@ PANEL = Panel(
         Preset("two-peaks", "Two peaks: maximising ties", _TWO_PEAKS),
         Preset("disagree", "The two answers disagree", _TWO_PEAKS | {"w1": 0.6}),
         Preset("merged", "Noisy: one marginal peak", _TWO_PEAKS | {"sigma": 0.5, "tau": 0.5}),
-        Preset("local-mass", "Local mass: a round window", {"local_mass": True}),
+        Preset("local-mass", "Local mass: equal widths", {"local_mass": True}),
         Preset(
             "tall-window",
             "Local mass: a tall window",

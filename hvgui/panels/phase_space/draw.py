@@ -172,7 +172,7 @@ def _ridge_mass_plot(params: Params, result: Result, mass_map: MassMap) -> Plot:
         ),
     ]
     return Plot(
-        "ridge-mass", "", s_axis(result.view), Axis("mass $G$", 0, 1.25 * max(most, 1e-9)), marks
+        "ridge-mass", "", s_axis(result.view), Axis("mass", 0, 1.25 * max(most, 1e-9)), marks
     )
 
 

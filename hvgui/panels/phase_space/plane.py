@@ -59,7 +59,15 @@ def _ridge(x: float, view: View) -> list[Mark]:
     root = math.sqrt(abs(x))
     return [
         Curve("ridge", s, x / s, role=Role.MUTED, weight="thin"),
-        Text("ridge-label", root, math.copysign(1.45 * root, x), f"$sh = {x:g}$", "right", gap=0.2),
+        Text(
+            "ridge-label",
+            root,
+            math.copysign(1.45 * root, x),
+            f"$sh = {x:g}$",
+            "right",
+            gap=0.2,
+            backed=False,
+        ),
         Handle(
             "ridge-handle",
             root,

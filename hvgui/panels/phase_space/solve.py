@@ -53,10 +53,8 @@ class Result:
         "Maximising picks $s$",
         "The s in [0, 4] with the best fit; null for the flat prior, a tie or a plateau.",
     )
-    slice_areas: Floats | None = readout("Areas of the slices", "The marginal at slices A and B.")
-    slice_heights: Floats | None = readout(
-        "Heights of the slices", "The profile at slices A and B."
-    )
+    slice_areas: Floats | None = readout("Areas of A and B", "The marginal at slices A and B.")
+    slice_heights: Floats | None = readout("Heights of A and B", "The profile at slices A and B.")
     local_mass_map: tuple[float, float] | None = readout(
         "Local mass picks $(s, h)$", "The place in view where the window holds the most mass."
     )

@@ -31,6 +31,7 @@ def _grey(key: str, values: np.ndarray) -> Image:
 def _box(key: str, match: Match, half: float) -> Curve:
     (x, y), (name, role, dash, _) = match.centre, match.model
     outline = rectangle(x - half, x + half, y - half, y + half)
+    role = Role.TRUTH if role is Role.MUTED else role  # grey would be lost on the picture
     return Curve(key, *outline, role=role, dash=dash, weight="heavy", halo=True, label=name)
 
 
@@ -90,7 +91,8 @@ def draw_template(params: Params, result: Result) -> Figure:
     ]
     verdicts = "; ".join(dict.fromkeys(map(_verdict, result.matches)))
     note = (
-        "A simulated picture. Fit is minus the energy per pixel. A Gaussian pays the square of "
+        "A simulated picture. Fit is minus the energy per pixel; its worse half is left blank. "
+        "A Gaussian pays the square of "
         "the glare; a robust loss pays less."
     )
     rows = ("picture gaussian", "picture robust", "template robust")

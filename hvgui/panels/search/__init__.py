@@ -61,7 +61,7 @@ PANEL = Panel(
         Preset("sum-against-max", "Sum rule against max rule", SHIFTED | {"max_rule": "best"}),
         Preset(
             "widest-gap",
-            "Where summing gains most",
+            "Where summing gains more",
             {"target_sd": 1, "distractor_sd": 3, "both_ways": False, "max_rule": "best"},
         ),
         Preset("symbols", "Two symbols", {"stimulus": "symbols"}),

@@ -32,6 +32,7 @@ _SET_SIZE = Axis(
     log=True,
     ticks=tuple((2.0**power, str(2**power)) for power in range(7)),
 )
+_HALF = {"all": "chance, for detecting", "detect-localise": "always “absent”"}
 _TITLES = {
     "yes-no": "Is a target there?",
     "2afc": "Which of two displays has it?",
@@ -101,9 +102,9 @@ def _errors(params: Params, result: Result) -> Plot:
             Rule("chance", y=0.5, role=Role.MUTED, weight="thin", dash="dotted"),
             Text(
                 "chance-label",
-                1,
+                64 if task == "all" else 1,
                 0.5,
-                "chance, for detecting" if task == "all" else "chance",
+                _HALF.get(task, "chance"),
                 size=0.75,
                 gap=0.1,
                 role=Role.MUTED,
@@ -202,7 +203,8 @@ def _gain(params: Params, result: Result) -> Plot:
 
 
 def _note(params: Params) -> str:
-    notes = ["A disc's area is the posterior probability that its bar is the target."]
+    sought = "the target" if params.outliers == "one" else "an outlier"
+    notes = [f"A disc's area is the posterior probability that its bar is {sought}."]
     if params.stimulus != "symbols":
         notes.append(f"One unit of tilt is {DEGREES_PER_UNIT}°.")
     if params.shows_reverse and "varied" in kind_names(params):

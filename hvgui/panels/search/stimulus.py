@@ -89,7 +89,9 @@ def _percentages(belief: Floats) -> list[Mark]:
         if abs(across) < 0.5:
             side = "above" if up > 0 else "below"
         place, words = (x[item] + room * across, y[item] + room * up), percent(belief[item], 0)
-        marks.append(Text(f"belief-{item}", *place, words, side, 0.75, 0.3, role=_BELIEF))
+        marks.append(
+            Text(f"belief-{item}", *place, words, side, 0.75, 0.3, role=_BELIEF, backed=False)
+        )
     return marks
 
 

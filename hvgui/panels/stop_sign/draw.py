@@ -111,8 +111,8 @@ def _scene_plot(params: Params, result: Result) -> Plot:
             along="xy",
             hint=hint,
         ),
-        Points("corner", (), (), role=series(0), label="corner"),
-        Points("clutter", (), (), label="clutter"),
+        Points("corner", (), (), role=series(0), label="taken for a corner"),
+        Points("clutter", (), (), label="for clutter"),
         *_handles(params, search),
     ]
     return Plot.picture("scene", "The detected points", _SQUARE, marks)
@@ -168,7 +168,7 @@ def _starts_plot(search: Search) -> Plot:
     x = Axis(
         "starts, best first", 0.5 - 0.02 * len(order), len(order) + 0.5, whole=True, lowest_tick=1
     )
-    y = Axis("final score", *round_limits(low - 0.2 * margin, high + margin))
+    y = Axis("final log-likelihood", *round_limits(low - 0.2 * margin, high + margin))
     return Plot("starts", "Where each start ends", x, y, marks)
 
 
@@ -184,7 +184,7 @@ def _headline(params: Params, result: Result) -> str:
         blur = f"At blur $σ$ = {fixed(search.sigmas[step], 3)}"
         if np.linalg.svd(search.poses[step, :, :2], compute_uv=False)[-1] < _COLLAPSED:
             return (
-                f"{blur} every corner is drawn to every point, and "
+                f"{blur} every corner is drawn to the same points, and "
                 f"{tint(_FIT, 'the fit collapses')}."
             )
         return f"Match softly, then refit. {blur}, {tint(_FIT, f'the corners are {error}')}."
