@@ -68,9 +68,15 @@ def line_plot(params: Params, moment: Moment) -> Plot:
             series(index),
             np.convolve(density > 1e-3 * min(top, density.max()), [1, 1, 1], "same") > 0,
         )
+        twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
+        # Where Gaussians coincide, the last one drawn would seem to be the only one.
+        shared = any(
+            np.allclose(densities[at], density, atol=0.02 * top) for at in twins[twins != index]
+        )
+        hue = Role.MUTED if shared else role
         marks += [
-            Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=role),
-            Curve(f"component-{index}", grid[seen], density[seen], role=role),
+            Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=hue),
+            Curve(f"component-{index}", grid[seen], density[seen], role=hue),
             Segments(
                 f"journey-{index}",
                 starts[index],
@@ -82,7 +88,6 @@ def line_plot(params: Params, moment: Moment) -> Plot:
                 weight="thin",
             ),
         ]
-        twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
         if twins[0] == index:
             name = " = ".join(tint(series(int(twin)), f"$μ_{twin + 1}$") for twin in twins)
             spike = density.max() > top

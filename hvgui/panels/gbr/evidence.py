@@ -131,31 +131,13 @@ def evidence_plot(params: Params, result: Result) -> Plot:
         peak = float(np.interp(math.log(curves.best), np.log(lams), total))
         edge = {lams[0]: "best: as flat as can be", lams[-1]: "best: as deep as can be"}
         words = edge.get(curves.best, f"best $λ$ = {fixed(curves.best)}")
-        marks.append(Points("best", curves.best, peak, 1.0, "star", role=TOTAL))
-        if not params.any_scale:  # the words would lie between two stars
-            marks.append(
-                Text(
-                    "best-label",
-                    curves.best,
-                    peak,
-                    words,
-                    gap=1.3,
-                    role=TOTAL,
-                    bold=True,
-                    backed=False,
-                )
-            )
+        marks.append(Points("best", curves.best, peak, 1.0, "star", role=TOTAL, label=words))
+    foot = y.low + 0.05 * (y.high - y.low)  # names stand there, clear of the curves
     marks += [
+        Rule("original-line", x=1, role=ORIGINAL, weight="hair"),
         Points("original", 1, 0, 0.75, "square", role=ORIGINAL),
-        Text("original-label", 1, 0, "original", "above", role=ORIGINAL, gap=0.9, backed=False),
-        Text(
-            "twin-label",
-            params.lam,
-            y.low + 0.05 * (y.high - y.low),  # at the foot of its line, clear of the curves
-            "twin",
-            "right",
-            role=TWIN,
-        ),
+        Text("original-label", 1, foot, "original", "right", role=ORIGINAL),
+        Text("twin-label", params.lam, foot, "twin", "right", role=TWIN),
         Handle(
             "lam",
             params.lam,

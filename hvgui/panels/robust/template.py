@@ -17,6 +17,7 @@ from hvgui.figure import (
 from hvgui.figure.geometry import circle, rectangle
 from hvgui.panels.robust import glare
 from hvgui.panels.robust.glare import HEIGHT, SIDE, WIDTH, Match
+from hvgui.panels.robust.models import GAUSSIAN
 from hvgui.panels.robust.params import Params
 from hvgui.panels.robust.solve import Result
 
@@ -31,7 +32,7 @@ def _grey(key: str, values: np.ndarray) -> Image:
 def _box(key: str, match: Match, half: float) -> Curve:
     (x, y), (name, role, dash, _) = match.centre, match.model
     outline = rectangle(x - half, x + half, y - half, y + half)
-    role = Role.TRUTH if role is Role.MUTED else role  # grey would be lost on the picture
+    role = Role.TRUTH if role is GAUSSIAN else role  # grey would be lost on the picture
     return Curve(key, *outline, role=role, dash=dash, weight="heavy", halo=True, label=name)
 
 

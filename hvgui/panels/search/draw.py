@@ -102,7 +102,7 @@ def _errors(params: Params, result: Result) -> Plot:
             Rule("chance", y=0.5, role=Role.MUTED, weight="thin", dash="dotted"),
             Text(
                 "chance-label",
-                64 if task == "all" else 1,
+                17 if task == "all" else 1,
                 0.5,
                 _HALF.get(task, "chance"),
                 size=0.75,
