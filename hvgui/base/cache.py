@@ -7,7 +7,6 @@ so that no caller can change a later answer.
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -19,6 +18,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CAPACITY_BYTES, LARGE_CAPACITY_BYTES = 64 * 2**20, 256 * 2**20
+_PLAIN = {float, int, str, bool}
 _LARGE_BYTES = 2 * 2**20
 _OVERHEAD_BYTES = 4096  # charged to every entry, which bounds their number too
 
@@ -34,10 +34,11 @@ def _arrays_in(value: object) -> Iterator[np.ndarray[Any, Any]]:
         yield value
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from _arrays_in(item)
-    elif is_dataclass(value) and not isinstance(value, type):
-        for field in fields(value):
-            yield from _arrays_in(getattr(value, field.name))
+            if type(item) not in _PLAIN:
+                yield from _arrays_in(item)
+    else:
+        for name in getattr(type(value), "__dataclass_fields__", ()):
+            yield from _arrays_in(getattr(value, name))
 
 
 class _Store:

@@ -58,11 +58,12 @@ class Frame:
         """Page positions (n, 2). Either coordinate may be one number for all points."""
         points, (scale, shift, low, high) = np.empty((2, np.broadcast(x, y).size)), self._affine
         points[0], points[1] = _spaced(self.x, x), _spaced(self.y, y)
-        value: Floats = np.minimum(np.maximum(points * scale + shift, low), high).T
-        return value
+        points *= scale
+        points += shift
+        return np.minimum(np.maximum(points, low, out=points), high, out=points).T
 
     @cached_property
-    def _affine(self) -> Floats:
+    def _affine(self) -> tuple[Floats, ...]:
         """For x and y: a scale and a shift, and the least and greatest place allowed."""
         (left, right), (bottom, top) = (
             _spaced(axis, [axis.low, axis.high]) for axis in (self.x, self.y)
@@ -70,9 +71,8 @@ class Frame:
         box, size = self.box, np.array([self.box.width, self.box.height])
         scale = size / [right - left, bottom - top]
         corner = np.array([box.left, box.bottom])
-        return np.array(
-            [scale, corner - scale * [left, bottom], corner - _FAR * size, corner + _FAR * size]
-        )[..., None]
+        rows = scale, corner - scale * [left, bottom], corner - _FAR * size, corner + _FAR * size
+        return tuple(row[:, None] for row in rows)
 
     def to_data(self, x: float, y: float) -> tuple[float, float]:
         """The data position nearest to a page position, within the axes."""

@@ -11,7 +11,10 @@ from hvgui.figure.shapes import Box
 
 def separate_lines(*corners: Floats) -> Floats:
     """One broken line that runs through corners[0][i], corners[1][i], ... for each i in turn."""
-    return np.stack([*corners, np.full_like(corners[0], np.nan)], axis=1).reshape(-1, 2)
+    points = np.full((len(corners[0]), len(corners) + 1, 2), np.nan)
+    for at, corner in enumerate(corners):
+        points[:, at] = corner
+    return points.reshape(-1, 2)
 
 
 def unbroken_parts(points: Floats) -> tuple[Floats, ...]:

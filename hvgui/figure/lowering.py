@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import singledispatch
+from itertools import compress
 
 import numpy as np
 from contourpy import contour_generator
@@ -65,7 +66,7 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
     if mark.mix is not None:
         fills = _mixed_colours(mark.mix, mark.role, canvas)
         leaders = np.where(mark.mix.max(axis=1) > 0.55, mark.mix.argmax(axis=1), 0)
-        symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders)
+        symbols = tuple(SERIES_SYMBOLS[leader] for leader in leaders.tolist())
     edge, weight = (colour, WIDTHS["thin"]) if mark.hollow else (theme.paper, WIDTHS["hair"])
     if not mark.rimmed:
         edge = theme.stroke(Role.MUTED)
@@ -74,13 +75,18 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
 
 def _scaled_dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Iterator[Dots]:
     """In a few sizes, the largest first, so that none is buried."""
+    every = dots(mark, points, canvas)
     if mark.scale is None:
-        yield dots(mark, points, canvas)
+        yield every
         return
     levels = np.round(mark.scale * _SIZE_LEVELS) / _SIZE_LEVELS
     for level in np.unique(levels[levels > 0])[::-1].tolist():
-        mix = None if mark.mix is None else mark.mix[levels == level]
-        yield dots(replace(mark, size=level * mark.size, mix=mix), points[levels == level], canvas)
+        chosen = levels == level
+        symbols, fills = (
+            tuple(compress(every.symbols, chosen)),
+            tuple(compress(every.fills, chosen)),
+        )
+        yield Dots(points[chosen], symbols, fills, level * every.size, every.edge, every.edge_width)
 
 
 def _off_scale(mark: marks.Curve | marks.Points, points: Floats, at: Setting) -> list[Shape]:
@@ -170,10 +176,11 @@ def _region(mark: marks.Region, at: Setting) -> list[Shape]:
 
 @lower.register
 def _band(mark: marks.Band, at: Setting) -> list[Shape]:
-    edge = np.vstack(
+    edge = np.concatenate(
         [at.frame.to_page(mark.x, mark.high), at.frame.to_page(mark.x, mark.low)[::-1]]
     )
-    edge = edge[~np.isnan(edge).any(axis=1)]
+    if np.isnan(edge).any():
+        edge = edge[~np.isnan(edge).any(axis=1)]
     return [Fill((edge,), at.canvas.theme.wash(mark.role), mark.opacity)]
 
 

@@ -34,7 +34,10 @@ class Iterate:
 
 def _shapes(mixture: Mixture) -> tuple[Floats, Floats]:
     """For each component, the matrix that whitens it and the log of its weighted peak."""
-    variances, directions = np.linalg.eigh(mixture.covariances)
+    if mixture.covariances.shape[1] == 1:  # the same, in a tenth of the time
+        variances, directions = mixture.covariances[:, 0], np.ones_like(mixture.covariances)
+    else:
+        variances, directions = np.linalg.eigh(mixture.covariances)
     log_peaks = np.log(mixture.weights) - (np.log(variances) + LOG_2PI).sum(axis=1) / 2
     return directions.mT / np.sqrt(variances)[:, :, None], log_peaks[:, None]
 

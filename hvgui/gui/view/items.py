@@ -30,6 +30,7 @@ from hvgui.gui.view.segments import segments
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _MANY = 100  # segments or dots, which are slower to draw than a picture of them
+_FEW = 40
 _OVERSHOOT = 4  # of letters, beyond their box
 _FONT_PIXELS = 64  # Qt's font sizes are whole numbers, so text is scaled from this one
 
@@ -38,11 +39,24 @@ def rectangle(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
 
 
+def _whole_pixels(box: Box) -> QRect:
+    left, top = math.floor(box.left), math.floor(box.top)
+    return QRect(left, top, math.ceil(box.right) - left, math.ceil(box.bottom) - top)
+
+
+@lru_cache(maxsize=256)
+def _clip(box: Box) -> QRect:
+    return rectangle(box).toRect()
+
+
 def _bounds(points: Floats, margin: float) -> Box | None:
     if not len(points):
         return None
-    x, y = points.T  # numpy is slow to reduce across short rows
-    return Box(float(x.min()), float(y.min()), float(x.max()), float(y.max())).grown(margin + 1)
+    if len(points) < _FEW:  # numpy's calls would cost more than its loops save
+        x, y = points.T.tolist()
+        return Box(min(x), min(y), max(x), max(y)).grown(margin + 1)
+    rows = np.ascontiguousarray(points.T)  # it is slow to reduce across short ones
+    return Box(*rows.min(axis=1).tolist(), *rows.max(axis=1).tolist()).grown(margin + 1)
 
 
 @lru_cache(maxsize=4096)
@@ -84,9 +98,7 @@ class Item:
         self.shape, self.visible = shape, visible
         self._paints, self._kept = 0, QImage()
         bounds = self.prepare()
-        self.rect = (
-            rectangle(bounds).toAlignedRect() & rectangle(visible).toRect() if bounds else QRect()
-        )
+        self.rect = _whole_pixels(bounds) & _clip(visible) if bounds else QRect()
 
     def prepare(self) -> Box | None:
         """Returns its bounds, unless it is empty."""
@@ -216,7 +228,7 @@ class PictureItem(Item):
         painter.restore()
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _lettering(
     spans: tuple[Span, ...], width: int, height: int, upright: bool, ratio: float
 ) -> QImage:

@@ -10,7 +10,10 @@ _LONGEST = 48.0  # the cost of an antialiased slanting segment grows with its bo
 
 def _visible(start: Floats, end: Floats, bounds: Box) -> tuple[Floats, Floats]:
     """Drop the segments that are broken, or wholly on one side of the bounds."""
-    inside = (np.maximum(start, end) >= bounds[:2]) & (np.minimum(start, end) <= bounds[2:])
+    corners = np.array(bounds)
+    inside = (np.maximum(start, end) >= corners[:2]) & (np.minimum(start, end) <= corners[2:])
+    if inside.all():
+        return start, end
     keep = inside[:, 0] & inside[:, 1]
     return start.compress(keep, axis=0), end.compress(keep, axis=0)
 

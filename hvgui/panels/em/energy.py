@@ -47,10 +47,9 @@ def energy_plot(params: Params, moment: Moment) -> Plot:
     span = _steps_worth_showing(energies)
     done, step = np.arange(1, min(moment.whole, span) + 1), min(result.step, span)
     steps = np.r_[done, step] if moment.whole else done
+    ahead = np.arange(max(len(done), 1), span + 1)
     marks: list[Mark] = [
-        Curve(
-            "to-come", np.arange(1, span + 1), energies[1 : span + 1], role=Role.GRID, weight="thin"
-        ),
+        Curve("to-come", ahead, energies[ahead], role=Role.GRID, weight="thin"),
         Curve(
             "energy",
             steps,

@@ -34,7 +34,9 @@ def _grid(axis: Axis, mixture: em.Mixture) -> Floats:
     """Even samples, with more at any component too narrow for them."""
     even, spacing = np.linspace(axis.low, axis.high, 150, retstep=True)
     sds = np.sqrt(mixture.covariances[:, 0])
-    near = (mixture.means + sds * np.linspace(-4.5, 4.5, 31))[sds[:, 0] < 3 * spacing]
+    if not (narrow := sds[:, 0] < 3 * spacing).any():
+        return even
+    near = (mixture.means + sds * np.linspace(-4.5, 4.5, 31))[narrow]
     return np.unique(np.r_[even, near.ravel()])
 
 
@@ -70,9 +72,7 @@ def line_plot(params: Params, moment: Moment) -> Plot:
         )
         twins = np.flatnonzero(np.abs(mixture.means[:, 0] - mean) < 0.02 * sample.spread[0])
         # Where Gaussians coincide, the last one drawn would seem to be the only one.
-        shared = any(
-            np.allclose(densities[at], density, atol=0.02 * top) for at in twins[twins != index]
-        )
+        shared = (np.abs(densities[twins] - density).max(axis=1) < 0.02 * top).sum() > 1
         hue = Role.MUTED if shared else role
         marks += [
             Band(f"under-{index}", grid[seen], 0, density[seen], opacity=0.25, role=hue),

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,13 +31,13 @@ class Moment:
     def _next(self) -> int:
         return min(self.whole + 1, self.result.trace.last_step)
 
-    @property
+    @cached_property
     def points(self) -> Floats:
         sample = self.result.problem.sample
         now: Floats = sample.x[drawn_points(sample)]
         return now
 
-    @property
+    @cached_property
     def mixture(self) -> em.Mixture:
         before, after = map(self.result.trace.mixture, (self.whole, self._next))
         return em.Mixture(

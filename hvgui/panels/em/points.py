@@ -25,14 +25,18 @@ def _ranges(sample: Sample) -> tuple[Floats, Floats]:
 
 def data_axis(moment: Moment, dimension: int) -> Axis:
     problem = moment.result.problem
-    sample, starts = problem.sample, np.reshape(problem.means, (len(problem.sds), -1))[:, dimension]
+    return _axis(problem.sample, problem.means[dimension :: len(problem.sample.columns)], dimension)
+
+
+@cached
+def _axis(sample: Sample, starts: tuple[float, ...], dimension: int) -> Axis:
     low, high = (float(ends[dimension]) for ends in _ranges(sample))
     margin = (high - low) * (
         0.07 if len(sample.columns) == 2 else 0.17 if len(sample.x) > 2 else 0.9
     )
     limits = round_limits(
-        min(low - margin, starts.min() - margin / 2),
-        max(high + margin, starts.max() + margin / 2),
+        min(low - margin, min(starts) - margin / 2),
+        max(high + margin, max(starts) + margin / 2),
         30,
     )
     name = sample.columns[dimension]
