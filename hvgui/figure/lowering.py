@@ -131,7 +131,7 @@ def _segments(mark: marks.Segments, at: Setting) -> list[Shape]:
             line = stroke(
                 mark, separate_lines(start[levels == level], end[levels == level]), at.canvas
             )
-            colour = blend(at.canvas.theme.paper, line.colour, 0.25 + 0.75 * level)
+            colour = blend(at.canvas.theme.paper, line.colour, 0.65 + 0.35 * level)
             shapes.append(replace(line, colour=colour, width=line.width * (0.25 + 0.75 * level)))
         return shapes
     if not mark.arrow:

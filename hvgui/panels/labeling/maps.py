@@ -54,13 +54,13 @@ def mosaic(key: str, labels: Ints, extent: tuple[float, float, float, float]) ->
 
 
 def _hatched(under: Mosaic, where: Mask) -> Mosaic:
-    """Striped in ink, as one more class, so that the label still shows between the stripes."""
+    """Striped in ink, edged with paper so as to show on any class, whose colour lies between."""
     rows, columns = np.ogrid[: where.shape[0], : where.shape[1]]
-    stripes = where & ((rows + columns) % 4 == 0)
+    stripes, edges = (where & ((rows + columns) % 5 == at) for at in (0, 1))
     return replace(
         under,
         classes=np.where(stripes, np.uint8(len(ROLES)), under.classes),
-        strength=np.where(stripes, np.uint8(255), under.strength),
+        strength=np.where(stripes, np.uint8(255), under.strength * ~edges),
         roles=(*ROLES, Role.TRUTH),
         sharp=False,
     )
