@@ -21,8 +21,9 @@ from hvgui.lecture import Scene
 _COLLECT_EVERY_MS, _FULL_EVERY = 1000, 20
 
 
-def _return_free_memory() -> None:
-    """glibc keeps the holes between live blocks, and over hours they add up."""
+def free_memory() -> None:
+    """Collect all garbage, and hand back the holes between live blocks, which glibc would keep."""
+    gc.collect()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 
@@ -30,9 +31,10 @@ def _return_free_memory() -> None:
 def _collect(ticks: Iterator[int]) -> None:
     """A full collection takes several frames, so it is rare, and never comes during a drag."""
     due = next(ticks) % _FULL_EVERY == 0 and QApplication.mouseButtons() == Qt.MouseButton.NoButton
-    gc.collect(2 if due else 1)
     if due:
-        _return_free_memory()
+        free_memory()
+    else:
+        gc.collect(1)
 
 
 def prepare(application: QApplication) -> None:

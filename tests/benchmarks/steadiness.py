@@ -1,7 +1,8 @@
 """python -m tests.benchmarks.steadiness [--actions 20000] [--seed 0]
 
 Opens every panel, and lets the random user loose. It stops at the first exception, hang or stale
-picture, and prints the memory in use as it goes. Linux only.
+picture, and prints the memory in use as it goes. `held_mb` is what is left once it has freed
+memory, as the program does three times a minute. Linux only.
 """
 
 import faulthandler
@@ -14,6 +15,7 @@ from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
+from hvgui.gui.application import free_memory
 from hvgui.panels import all_panels
 from tests import driving
 from tests.random_user import RandomUser
@@ -40,6 +42,8 @@ def main():
             faulthandler.dump_traceback_later(_HANG_S, exit=True)
             user.act(min(left, _BATCH))
             memory = {"memory_mb": megabytes("VmRSS"), "peak_mb": megabytes("VmHWM")}
+            free_memory()
+            memory["held_mb"] = megabytes("VmRSS")
             seconds = round(time.perf_counter() - start)
             print(
                 json.dumps({"actions": user.done.total(), "seconds": seconds} | memory), flush=True
