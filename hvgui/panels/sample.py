@@ -10,6 +10,7 @@ from hvgui.base.cache import cached
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import round_to_digits
 from hvgui.data import Table
+from hvgui.figure import Bars, Role
 from hvgui.model import Gesture
 
 MOST_DRAWN = 1000
@@ -62,11 +63,12 @@ def drawn_points(sample: Sample, extremes: int = 0) -> Ints:
 
 
 @cached
-def histogram(sample: Sample) -> tuple[Floats, Floats]:
-    """The bins' centres and densities, for one column."""
+def histogram(sample: Sample) -> Bars:
+    """The density of one column, pale enough to lie behind curves."""
     bins = min(2 * round(math.sqrt(len(sample.x))), 40)
     heights, edges = np.histogram(sample.x - sample.x[0], bins, density=True)
-    return sample.x[0] + (edges[1:] + edges[:-1]) / 2, heights
+    centres, width = sample.x[0] + (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
+    return Bars("histogram", centres, heights, 0.94 * width, 0.3, role=Role.MUTED)
 
 
 @cached

@@ -8,7 +8,6 @@ from hvgui.base.arrays import Floats
 from hvgui.figure import (
     Axis,
     Band,
-    Bars,
     Curve,
     Mark,
     Plot,
@@ -48,18 +47,8 @@ def line_plot(params: Params, moment: Moment) -> Plot:
     top = 1.35 * float((trace.weights / sds)[[0, -1]].max()) / math.sqrt(2 * math.pi)
     marks: list[Mark] = []
     if len(sample.x) >= _HISTOGRAM_FROM:
-        centres, heights = histogram(sample)
-        marks.append(
-            Bars(
-                "histogram",
-                centres,
-                heights,
-                0.94 * (centres[1] - centres[0]),
-                0.25,
-                role=Role.MUTED,
-            )
-        )
-        top = max(top, 1.1 * heights.max())
+        marks.append(bars := histogram(sample))
+        top = max(top, 1.1 * float(np.max(bars.height)))
     grid = _grid(x_axis, mixture)
     densities = np.exp(em.log_joint(grid[:, None], mixture))
     if len(sample.x) >= _HISTOGRAM_FROM:

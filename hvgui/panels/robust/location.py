@@ -7,7 +7,6 @@ from hvgui.base.cache import cached
 from hvgui.figure import (
     Axis,
     Band,
-    Bars,
     Curve,
     Handle,
     Mark,
@@ -58,19 +57,8 @@ def density_plot(fit: Fit) -> Plot:
     key = fit.params.loss
     marks, tallest = _densities(fit, key)
     if len(fit.x) >= _MANY:
-        centres, heights = histogram(fit.points)
-        marks.insert(
-            0,
-            Bars(
-                "histogram",
-                centres,
-                heights,
-                0.94 * (centres[1] - centres[0]),
-                0.3,
-                role=Role.MUTED,
-            ),
-        )
-        tallest = max(tallest, heights.max())
+        marks.insert(0, bars := histogram(fit.points))
+        tallest = max(tallest, float(np.max(bars.height)))
     top = round_limits(0, 1.25 * tallest, 5)[1]
     for shown in dict.fromkeys((key, "gaussian")):
         at, role = fit.estimates[shown], fit.models[shown].role
