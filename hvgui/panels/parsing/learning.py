@@ -4,7 +4,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.data import Learnt
-from hvgui.figure import Axis, Band, Plot, Role
+from hvgui.figure import Axis, Band, Curve, Plot, Role
 from hvgui.inference.parsing.graph import SIDE
 from hvgui.panels.glyphs import glyphs
 from hvgui.panels.learning_curve import progress_of, traced
@@ -41,7 +41,7 @@ def _curves(learnt: Learnt) -> list[Plot]:
     ]
     right = [
         *traced("test", tested, unknown, Role.EXACT, "test"),
-        *traced("train", tested, known, Role.MUTED, "train"),
+        Curve("train", tested, known, role=Role.MUTED, weight="thin", label="train"),
     ]
     top = 1.3 * max(primal.max(), 1)
     return [
