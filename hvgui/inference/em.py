@@ -34,7 +34,7 @@ class Iterate:
 
 def _shapes(mixture: Mixture) -> tuple[Floats, Floats]:
     """For each component, the matrix that whitens it and the log of its weighted peak."""
-    if mixture.covariances.shape[1] == 1:  # the same, in a tenth of the time
+    if mixture.covariances.shape[1] == 1:  # the same, but quicker
         variances, directions = mixture.covariances[:, 0], np.ones_like(mixture.covariances)
     else:
         variances, directions = np.linalg.eigh(mixture.covariances)

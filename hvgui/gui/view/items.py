@@ -39,11 +39,6 @@ def rectangle(box: Box) -> QRectF:
     return QRectF(box.left, box.top, box.width, box.height)
 
 
-def _whole_pixels(box: Box) -> QRect:
-    left, top = math.floor(box.left), math.floor(box.top)
-    return QRect(left, top, math.ceil(box.right) - left, math.ceil(box.bottom) - top)
-
-
 @lru_cache(maxsize=256)
 def _clip(box: Box) -> QRect:
     return rectangle(box).toRect()
@@ -98,7 +93,7 @@ class Item:
         self.shape, self.visible = shape, visible
         self._paints, self._kept = 0, QImage()
         bounds = self.prepare()
-        self.rect = _whole_pixels(bounds) & _clip(visible) if bounds else QRect()
+        self.rect = rectangle(bounds).toAlignedRect() & _clip(visible) if bounds else QRect()
 
     def prepare(self) -> Box | None:
         """Returns its bounds, unless it is empty."""

@@ -93,7 +93,7 @@ def gains_of(w: Floats, stiffness: float = 1.0, layers: int = 3) -> Floats:
 def _offers(scores: Floats, gains: Floats) -> Floats:
     """The best that each node can do from each rest, but for the outermost."""
     best, gains = scores.reshape(*scores.shape[:2], -1), gains[..., None]
-    # In a flattened map a move is a shift, which is quickest. What wraps round is then cut off.
+    # Quicker here than `best_moves`: in a flattened map a move is a shift. What wraps is cut off.
     for axis, shift in ((1, 1), (0, scores.shape[-1])):
         before, best = best, best + gains[:, :, axis, 1]
         inner = best[..., shift:-shift]
