@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from hvgui.base.progress import finish
 from hvgui.data import ReadOptions
-from hvgui.export import ExportTask, FigureExport, render, render_files, write_files
+from hvgui.export import ExportTask, FigureExport, export_files, render
 from hvgui.figure.text.markup import to_plain
 from hvgui.lecture import Slide
 from hvgui.model.readouts import Value
@@ -56,12 +56,10 @@ class Run:
 
         A picture carries its scene, but the user's data only `with_data`.
         """
-        slides = (Slide(self._evaluation.scene),)
+        slides = (Slide.of(self._evaluation.scene),)
         target = Path(path).expanduser()
         task = ExportTask(slides, target, plot=plot, size=size, theme=theme, users_data=with_data)
-        export = finish(render_files(task))
-        write_files(task, export)
-        for warning in export.warnings:
+        for warning in finish(export_files(task)):
             warnings.warn(warning, stacklevel=2)
 
     def _repr_png_(self) -> bytes:

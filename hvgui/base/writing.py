@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
@@ -61,8 +62,8 @@ def clear_abandoned_drafts(folder: Path) -> None:
                 draft.unlink()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Leave at `path` either the whole new content or whatever was there before."""
+def write_atomically(path: Path, content: bytes | Path) -> None:
+    """Leave at `path` either the whole new content, which may be a file's, or what was there."""
     check_writable(path)
     target = Path(os.path.realpath(path))  # write through a link, do not replace it
     draft = target.with_name(_DRAFT.format(secrets.token_hex(6)))
@@ -71,7 +72,8 @@ def write_atomically(path: Path, content: bytes) -> None:
         with draft.open("xb") as file:
             with suppress(OSError):  # some network drives have no locks
                 _lock(file)
-            file.write(content)
+            with content.open("rb") if isinstance(content, Path) else BytesIO(content) as source:
+                shutil.copyfileobj(source, file)
             file.flush()
             os.fsync(file.fileno())
             if target.is_file():

@@ -23,7 +23,9 @@ class _Parser(ArgumentParser):
 
 
 def _add_scene_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--scene", metavar="N", type=int, help="this scene of a lecture, from 1")
+    parser.add_argument(
+        "--scene", "--slide", metavar="N", type=int, help="this slide of a lecture, from 1"
+    )
     parser.add_argument(
         "--panel",
         metavar="FILE",
@@ -104,6 +106,12 @@ def _export() -> ArgumentParser:
     )
     parser.add_argument("--readout", metavar="NAME", help="the readout to plot against the sweep")
     parser.add_argument("--with-data", action="store_true", help="let a picture carry your data")
+    parser.add_argument(
+        "--each-step", action="store_true", help="a page for each build step, not for each slide"
+    )
+    parser.add_argument(
+        "--notes", action="store_true", help="A4 pages, with the speaker's notes under each slide"
+    )
     parser.add_argument("--plot", metavar="NAME", help="only this plot")
     parser.add_argument(
         "--limits",

@@ -17,11 +17,13 @@ from hvgui.cli.targets import (
     changes_scene,
     chosen_slide,
     finish_aloud,
+    only_scene,
     split_assignment,
     target_slides,
     warn,
+    with_scene,
 )
-from hvgui.export import ExportTask, render_files, write_files
+from hvgui.export import ExportTask, export_files
 from hvgui.gui.opening import Opening
 from hvgui.lecture import Slide
 from hvgui.lecture.files import holds_scenes, read_lecture
@@ -61,28 +63,32 @@ def _list(arguments: Namespace) -> int:
 
 
 def _run(arguments: Namespace) -> int:
-    slides = target_slides(arguments)
-    if len(slides) > 1:
-        warn(f"These are the readouts of the first of {len(slides)} scenes; --scene picks another.")
-    print(json.dumps(_evaluate_aloud(slides[0].scene).readouts, allow_nan=False))
+    scenes = [scene for slide in target_slides(arguments) for scene in slide.finished.scenes]
+    if not scenes:
+        raise InputError("A slide of words only has no readouts. Choose another with --scene.")
+    if len(scenes) > 1:
+        advice = "" if arguments.scene else "; --scene picks another slide"
+        warn(f"These are the readouts of the first of {len(scenes)} scenes{advice}.")
+    print(json.dumps(_evaluate_aloud(scenes[0]).readouts, allow_nan=False))
     return 0
 
 
 def _with_sweep(task: ExportTask, arguments: Namespace, evaluation: Evaluation) -> ExportTask:
     """Run an animation through the sweep. A still picture, or `--readout`, gets its plot."""
     (slide,) = task.slides
+    scene = only_scene(slide, "--sweep")
     name, ends = split_assignment(arguments.sweep, "--sweep NAME=FROM:TO")
     low, colon, high = ends.partition(":")
     if not colon:
         raise InputError(f"Write --sweep NAME=FROM:TO, not {arguments.sweep!r}.")
     with_values = (key for key, value in evaluation.readouts.items() if value is not None)
     readout = arguments.readout or next(with_values, None)
-    sweep = Sweep.checked(slide.scene.panel, name, ends=(low, high), readout=readout)
-    slide.scene.with_values(**{name: sweep.low})  # which refuses a letter that no formula has
+    sweep = Sweep.checked(scene.panel, name, ends=(low, high), readout=readout)
+    scene.with_values(**{name: sweep.low})  # which refuses a letter that no formula has
     if arguments.readout or not task.animated:
         if readout is None:
             raise InputError("No readout has a value here. Name the one to plot with --readout.")
-        slide = replace(slide, scene=replace(slide.scene, sweep=sweep))
+        slide = with_scene(slide, replace(scene, sweep=sweep))
     return replace(task, slides=(slide,), sweep=sweep)
 
 
@@ -90,11 +96,12 @@ def _with_limits(task: ExportTask, texts: list[str]) -> ExportTask:
     if len(task.slides) != 1:
         raise InputError("--limits needs one scene: choose it with --scene.")
     (slide,) = task.slides
-    figure = finish_aloud(evaluate(slide.scene)).default_figure
-    view = slide.scene.view
+    scene = only_scene(slide, "--limits")
+    figure = finish_aloud(evaluate(scene)).default_figure
+    view = scene.view
     for text in texts:
         view = with_typed_limits(view, figure, text)
-    return replace(task, slides=(replace(slide, scene=replace(slide.scene, view=view)),))
+    return replace(task, slides=(with_scene(slide, replace(scene, view=view)),))
 
 
 def _export(arguments: Namespace) -> int:
@@ -110,10 +117,12 @@ def _export(arguments: Namespace) -> int:
         plot=arguments.plot,
         size=arguments.size,
         theme=arguments.theme,
+        each_step=arguments.each_step,
+        notes=arguments.notes,
         users_data=arguments.with_data,
     )
-    if len(task.slides) == 1:
-        evaluation = _evaluate_aloud(task.slides[0].scene)
+    if len(task.slides) == 1 and len(task.slides[0].scenes) == 1:
+        evaluation = _evaluate_aloud(task.slides[0].finished.scenes[0])
         if arguments.sweep:
             task = _with_sweep(task, arguments, evaluation)
     if (arguments.sweep or arguments.readout) and task.sweep is None:
@@ -122,9 +131,7 @@ def _export(arguments: Namespace) -> int:
         )
     if arguments.limits:
         task = _with_limits(task, arguments.limits)
-    files = finish_aloud(render_files(task))
-    write_files(task, files)
-    for warning in files.warnings:
+    for warning in finish_aloud(export_files(task)):
         warn(warning)
     return 0
 
@@ -135,7 +142,7 @@ def _opening_of_lecture(path: Path, arguments: Namespace) -> Opening:
         return Opening(file=file)
     number = arguments.scene or 1
     slide = adjusted(chosen_slide(file.lecture, number, path.name), arguments)
-    return Opening(file=file, index=number - 1, slide=slide)
+    return Opening(file=file, index=number - 1, slide=slide if changes_scene(arguments) else None)
 
 
 def _opening(arguments: Namespace) -> Opening:
@@ -159,7 +166,7 @@ def _opening(arguments: Namespace) -> Opening:
     if target is None and changes_scene(arguments):
         raise InputError("Name the panel that --preset and --set are for.")
     if target is not None and (changes_scene(arguments) or arguments.read):
-        return Opening(panel_id=target, slide=adjusted(Slide(Scene.of(target)), arguments))
+        return Opening(panel_id=target, slide=adjusted(Slide.of(Scene.of(target)), arguments))
     return Opening(panel_id=target)
 
 

@@ -53,13 +53,29 @@ def changes_scene(arguments: Namespace) -> bool:
     return bool(arguments.preset or arguments.data or arguments.set)
 
 
+def only_scene(slide: Slide, purpose: str) -> Scene:
+    """Return the one scene of a slide as its steps leave it, or say that it has not one."""
+    if len(slide.scenes) != 1:
+        has = "two scenes" if slide.scenes else "words only"
+        raise InputError(f"{purpose} needs a slide with one scene, and this slide has {has}.")
+    return slide.finished.scenes[0]
+
+
+def with_scene(slide: Slide, scene: Scene) -> Slide:
+    """Return the slide with another scene, which its steps must not change again."""
+    return replace(slide, scenes=(scene,), steps=())
+
+
 def adjusted(slide: Slide, arguments: Namespace) -> Slide:
     """Return the slide with the preset, the data and the values that the arguments give."""
+    if not (changes_scene(arguments) or arguments.read):
+        return slide
+    scene = only_scene(slide, "A preset, data or a value")
     values = dict(split_assignment(text, "--set NAME=VALUE") for text in arguments.set)
     reading = dict(split_assignment(text, "--read NAME=VALUE") for text in arguments.read)
     try:
-        with blaming(slide.scene.panel.file):
-            scene = slide.scene.adjusted(
+        with blaming(scene.panel.file):
+            scene = scene.adjusted(
                 arguments.preset, arguments.data, values, options=ReadOptions.checked(reading)
             )
     except AmbiguousError as doubt:
@@ -68,17 +84,17 @@ def adjusted(slide: Slide, arguments: Namespace) -> Slide:
             for value, meaning in doubt.answers.items()
         ]
         raise InputError(f"{doubt.question}\nSay which with {' or '.join(ways)}.") from None
-    return replace(slide, scene=finish_aloud(scene.trained()))
+    return with_scene(slide, finish_aloud(scene.trained()))
 
 
 def chosen_slide(lecture: Lecture, number: int, name: str) -> Slide:
     """Return the slide with that number, counting from 1."""
     if not 1 <= number <= len(lecture):
-        scenes = counted(len(lecture), "scene")
-        raise InputError(f"{name} has {scenes}, so there is no scene {number}.")
+        slides = counted(len(lecture), "slide")
+        raise InputError(f"{name} has {slides}, so there is no slide {number}.")
     slide = lecture[number - 1]
     if isinstance(slide, UnreadableSlide):
-        raise InputError(f"Scene {number} of {name} cannot be read. {slide.reason}")
+        raise InputError(f"Slide {number} of {name} cannot be read. {slide.reason}")
     return slide
 
 
@@ -89,7 +105,7 @@ def target_slides(arguments: Namespace) -> tuple[Slide, ...]:
         lecture = open_lecture(path)
     else:
         panel = named_panel(arguments.target)
-        lecture = (Slide(Scene(panel, panel.params())),)
+        lecture = (Slide.of(Scene(panel, panel.params())),)
     slides = readable_slides(lecture)
     if arguments.scene is not None or not slides:
         number = 1 if arguments.scene is None else arguments.scene
@@ -97,7 +113,7 @@ def target_slides(arguments: Namespace) -> tuple[Slide, ...]:
     else:
         for number, slide in enumerate(lecture, start=1):
             if isinstance(slide, UnreadableSlide):
-                warn(f"Leaving out scene {number}. {slide.reason}")
+                warn(f"Leaving out slide {number}. {slide.reason}")
     if len(slides) > 1 and changes_scene(arguments):
-        raise InputError(f"{path.name} has several scenes. Say which one to change with --scene.")
+        raise InputError(f"{path.name} has several slides. Say which one to change with --scene.")
     return tuple(adjusted(slide, arguments) for slide in slides)

@@ -172,12 +172,14 @@ class ArtistFactory:
         font = FontProperties(
             family=_families(),
             weight="bold" if span.bold else "normal",
+            style="oblique" if span.italic else "normal",
             size=span.size * self._points_per_unit,
         )
         return Text(
             x,
             y,
-            span.text,
+            span.directed_text,
+            horizontalalignment="right" if span.right_to_left else "left",
             color=hex_code(span.colour),
             fontproperties=font,
             rotation=90 if words.upright else 0,

@@ -32,26 +32,21 @@ SIZES = {
 }
 
 
-@dataclass(frozen=True)
-class FigureExport:
-    """One export: the whole figure unless `plot` names one of its plots."""
+@dataclass(frozen=True, kw_only=True)
+class PageStyle:
+    """How an export looks. It shows the whole figure unless `plot` names one of its plots."""
 
-    figure: Figure
-    readouts: dict[str, Value]
-    format: str = "png"
     size: str = "slide"
     theme: str = "light"
     plot: str | None = None
-    stamp: str = ""  # the scene, for the file to carry
 
     def __post_init__(self) -> None:
         for what, name, known in (("size", self.size, SIZES), ("theme", self.theme, THEMES)):
             if name not in known:
                 raise unknown_name(what, name, known)
 
-    @property
-    def chosen(self) -> Figure:
-        return self.figure if self.plot is None else self.figure.only(self.plot)
+    def chosen_from(self, figure: Figure) -> Figure:
+        return figure if self.plot is None else figure.only(self.plot)
 
     def canvas(self, scale: float = 1.0) -> Canvas:
         """Return the canvas, with `scale` units to a point."""
@@ -59,9 +54,6 @@ class FigureExport:
         width, height = scale * size.width, scale * size.height
         em = Canvas.natural_em(width, height) * (1 if self.plot is None else _LONE_PLOT_TEXT)
         return Canvas(width, height, em, theme=THEMES[self.theme])
-
-    def page(self, scale: float = 1.0) -> Page:
-        return compose(self.chosen, self.canvas(scale))
 
     @property
     def dpi(self) -> int:
@@ -72,16 +64,30 @@ class FigureExport:
         return self.dpi / _POINTS_PER_INCH
 
 
-def text_warnings(export: FigureExport) -> list[str]:
+@dataclass(frozen=True)
+class FigureExport(PageStyle):
+    """One figure that has been computed, with its numbers."""
+
+    figure: Figure
+    readouts: dict[str, Value]
+    format: str = "png"
+
+    @property
+    def chosen(self) -> Figure:
+        return self.chosen_from(self.figure)
+
+    def page(self, scale: float = 1.0) -> Page:
+        return compose(self.chosen, self.canvas(scale))
+
+
+def text_warnings(page: Page, file_format: str) -> list[str]:
     """Return a sentence for any text that the picture cannot show whole."""
-    if export.format in ("csv", "hvgui"):
-        return []
     from hvgui.export.artists import missing_characters
 
-    words = export.page(export.pixels_per_point).words
+    words = page.words
     warnings = overflow_warnings(words)
     missing = missing_characters("".join(span.text for each in words for span in each.spans))
-    if missing and export.format != "svg":  # whose viewer brings its own fonts
+    if missing and file_format != "svg":  # whose viewer brings its own fonts
         warnings.append(f"No font here has the characters {missing[:10]}. Install one, or use SVG.")
     return warnings
 
@@ -92,4 +98,4 @@ def render(export: FigureExport) -> bytes:
         return to_csv_file(export.chosen, export.readouts)
     from hvgui.export.picture import to_bytes  # matplotlib is slow to load
 
-    return to_bytes(export.page(export.pixels_per_point), export.format, export.dpi, export.stamp)
+    return to_bytes(export.page(export.pixels_per_point), export.format, export.dpi)

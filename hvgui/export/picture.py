@@ -1,23 +1,24 @@
 """Pages as pictures, handouts and frames of film, by way of matplotlib."""
 
+import gc
 import io
 import logging
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, TransformedBbox
 from PIL import Image
 
-from hvgui.base.progress import Progress, Work
 from hvgui.export.artists import ArtistFactory
+from hvgui.export.pdf import StreamingPdfPages
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Layer, Page
 from hvgui.figure.style.colour import hex_code
@@ -98,14 +99,20 @@ def to_bytes(page: Page, file_format: str, dpi: float, stamp: str = "") -> bytes
     return out.getvalue()
 
 
-def to_handout(pages: Iterable[Page], count: int, dpi: float, stamp: str) -> Work[bytes]:
-    """Return one PDF of all the pages, reporting progress before each."""
-    out = io.BytesIO()
-    with _our_style(), PdfPages(out, metadata=_metadata("pdf", stamp)) as document:
-        for done, page in enumerate(pages):
-            yield Progress("Drawing pages", done / count)
-            document.savefig(_page_figure(page, dpi), dpi=_EMBEDDED_DETAIL * dpi)
-    return out.getvalue()
+@contextmanager
+def pdf_writer(path: Path, dpi: float, stamp: str) -> Iterator[Callable[[Page], None]]:
+    """Open a PDF, and give the function that adds a page to it."""
+    with path.open("wb") as file:
+        document = StreamingPdfPages(file, _metadata("pdf", stamp))
+
+        def add(page: Page) -> None:
+            with _our_style():
+                document.savefig(_page_figure(page, dpi), dpi=_EMBEDDED_DETAIL * dpi)
+            gc.collect()  # a matplotlib figure is all cycles, and holds its pictures
+
+        yield add
+        with _our_style():
+            document.close()  # type: ignore[no-untyped-call]
 
 
 class FrameRenderer:

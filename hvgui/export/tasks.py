@@ -2,17 +2,21 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.base.writing import check_writable, write_atomically
 from hvgui.export.animation import animate, require_mp4
-from hvgui.export.formats import FORMATS, FigureExport, render, text_warnings
+from hvgui.export.formats import FORMATS, FigureExport, PageStyle, render, text_warnings
+from hvgui.export.sheets import Sheet, sheet_page, sheets_of
+from hvgui.figure.page import Page
 from hvgui.lecture import Slide, files
 from hvgui.model.failures import blaming
-from hvgui.scene import Sweep, evaluate
+from hvgui.scene import Scene, Sweep, evaluate
 from hvgui.scene.animation import step_scenes, sweep_scenes
 
 MOVIES = {"gif": "GIF", "mp4": "MP4"}
@@ -20,24 +24,25 @@ _FRAME_NUMBER = re.compile(r"(%(?:0\d)?d)")
 
 
 @dataclass(frozen=True)
-class ExportTask:
+class ExportTask(PageStyle):
     """Slides to export, where to, and how.
 
-    `folder_format` is set when the path is a folder, which gets a file for each slide. An animation
-    runs through `sweep`, or else through the panel's steps.
+    `folder_format` is set when the path is a folder, which gets a file for each page. A page shows
+    a slide as it ends or, with `each_step`, after one of its build steps. An animation runs through
+    `sweep`, or else through the panel's steps.
     """
 
     slides: tuple[Slide, ...]
     path: Path
     folder_format: str | None = None
-    plot: str | None = None
-    size: str = "slide"
-    theme: str = "light"
     sweep: Sweep | None = None
-    captions: bool = True
+    words: bool = True
+    each_step: bool = False
+    notes: bool = False
     users_data: bool = False
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         known = [*FORMATS, files.ENDING[1:]]
         if not self.folder_format:
             known += MOVIES
@@ -46,17 +51,44 @@ class ExportTask:
             raise InputError(
                 f"Cannot tell the format for {self.path.name!r}. Use one of {endings}."
             )
-        if len(self.slides) > 1 and not self.folder_format and self.format not in ("pdf", "hvgui"):
-            raise InputError(
-                f"One {self.format} file cannot hold {len(self.slides)} scenes. "
-                "Choose one with --scene, or write to a folder."
-            )
+        if not self.folder_format and self.format not in ("pdf", "hvgui"):
+            self._check_one_page()
         if not self.path.parent.is_dir():
             raise InputError(
                 f"Cannot write {self.path}: the folder {self.path.parent} does not exist."
             )
         if self.format == "mp4":
             require_mp4()
+
+    def _check_one_page(self) -> None:
+        if len(self.slides) > 1:
+            raise InputError(
+                f"One {self.format} file cannot hold {len(self.slides)} slides. "
+                "Choose one with --scene, or write to a folder."
+            )
+        if len(self.sheets) > 1:
+            raise InputError(
+                f"One {self.format} file cannot hold a page for each step. "
+                "Write a PDF, or to a folder."
+            )
+        scenes = len(self.slides[0].scenes)
+        if (self.animated or self.format == "csv") and scenes != 1:
+            has = "two scenes" if scenes else "words only"
+            raise InputError(f"This {self.format} file needs one scene, and the slide has {has}.")
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return list(sheets_of(self.slides, self.each_step and self.format != "hvgui"))
+
+    def paths_for(self, sheet: Sheet) -> list[Path]:
+        """Return the files of a page. As numbers, each of its scenes has a file."""
+        if not self.folder_format:
+            return [self.path]
+        stem = sheet.file_stem(digits=max(len(str(len(self.slides))), 2))
+        stems = [stem]
+        if self.format == "csv" and len(sheet.slide.scenes) != 1:
+            stems = [f"{stem}-left", f"{stem}-right"] if sheet.slide.scenes else []
+        return [self.path / f"{each}.{self.format}" for each in stems]
 
     @property
     def format(self) -> str:
@@ -66,9 +98,7 @@ class ExportTask:
     def replaces(self) -> list[Path]:
         """The files that are there now, and that it may write over."""
         if self.folder_format:
-            paths = [
-                self.path / _file_name(self, *each) for each in enumerate(self.slides, start=1)
-            ]
+            paths = [path for sheet in self.sheets for path in self.paths_for(sheet)]
         elif self.animated and self.format == "png":
             before, _, after = map(re.escape, _FRAME_NUMBER.split(self.path.name, maxsplit=1))
             frame = re.compile(rf"{before}\d+{after}")
@@ -86,95 +116,128 @@ class ExportTask:
         )
 
 
-@dataclass(frozen=True)
-class RenderedFiles:
-    """The content of every file of a task, and what its owner should be told."""
+class Drafts:
+    """The files of an export, made in a scratch folder, and what its owner should be told."""
 
-    contents: dict[Path, bytes]
-    warnings: tuple[str, ...] = ()
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.by_destination: dict[Path, Path] = {}
+        self.warnings: list[str] = []
+
+    def path_for(self, destination: Path) -> Path:
+        draft = self._folder / str(len(self.by_destination))
+        return self.by_destination.setdefault(destination, draft)
+
+    def write(self, destination: Path, content: bytes) -> None:
+        self.path_for(destination).write_bytes(content)
 
 
-def _figure_export(task: ExportTask, slide: Slide) -> Work[FigureExport]:
-    evaluation = yield from evaluate(slide.scene)
-    figure = slide.captioned(evaluation.figure) if task.captions else evaluation.figure
+def _stamp(task: ExportTask, slides: tuple[Slide, ...]) -> str:
+    """Return the slides for a picture to carry. Notes that it does not print stay private."""
+    if not task.notes:
+        slides = tuple(replace(slide, notes="") for slide in slides)
+    return files.stamp(slides, task.users_data)
+
+
+def _figure_export(task: ExportTask, scene: Scene) -> Work[FigureExport]:
+    evaluation = yield from evaluate(scene)
     pinned = {f"pinned.{name}": value for name, value in evaluation.pinned_readouts.items()}
-    carries_scene = f".{task.format}" in files.PICTURE_ENDINGS and not task.animated
-    stamp = files.stamp((slide,), task.users_data) if carries_scene else ""
     return FigureExport(
-        figure,
+        evaluation.figure,
         evaluation.readouts | pinned,
         format=task.format,
         size=task.size,
         theme=task.theme,
         plot=task.plot,
-        stamp=stamp,
     )
 
 
-def _animation(task: ExportTask, figure: FigureExport) -> Work[dict[Path, bytes]]:
-    scene = task.slides[0].scene
+def _draft_animation(task: ExportTask, drafts: Drafts) -> Work[None]:
+    (scene,) = task.slides[0].finished.scenes
+    figure = yield from part_of(_figure_export(task, scene), "Exporting", index=0, count=1)
+    with blaming(scene.panel.file):
+        drafts.warnings += text_warnings(figure.page(figure.pixels_per_point), task.format)
     sweep = task.sweep
     if sweep is None and scene.panel.timeline is None:
         sweep = scene.sweep
     scenes = sweep_scenes(scene, sweep) if sweep else (yield from step_scenes(scene))
     contents = yield from animate(scenes, figure)
     if task.format in MOVIES:
-        return {task.path: contents[0]}
+        drafts.write(task.path, contents[0])
+        return
     before, pattern, after = _FRAME_NUMBER.split(task.path.name, maxsplit=1)
-    return {
-        task.path.with_name(f"{before}{pattern % number}{after}"): content
-        for number, content in enumerate(contents, start=1)
-    }
+    for number, content in enumerate(contents, start=1):
+        drafts.write(task.path.with_name(f"{before}{pattern % number}{after}"), content)
 
 
-def _file_name(task: ExportTask, number: int, slide: Slide) -> str:
-    words = "-".join(re.findall(r"\w+", slide.title.lower()))[:60] or slide.scene.panel.id
-    return f"{number:0{max(len(str(len(task.slides))), 2)}}-{words}.{task.format}"
+def _page(task: ExportTask, sheet: Sheet, drafts: Drafts) -> Work[Page]:
+    yield Progress("")
+    page, warnings = yield from sheet_page(
+        sheet, task, task.format, words=task.words, notes=task.notes
+    )
+    place = f"Slide {sheet.number}: " if len(task.slides) > 1 else ""
+    drafts.warnings += [place + warning for warning in warnings]
+    return page
 
 
-def _contents(task: ExportTask, figures: list[FigureExport]) -> Work[dict[Path, bytes]]:
-    if task.animated:
-        return (yield from _animation(task, figures[0]))
-    if task.folder_format:
-        contents = {}
-        for number, (slide, figure) in enumerate(zip(task.slides, figures, strict=True), 1):
-            content = files.to_bytes((slide,)) if task.format == "hvgui" else render(figure)
-            contents[task.path / _file_name(task, number, slide)] = content
-            yield Progress("Drawing pages", number / len(figures))
-        return contents
-    if len(figures) == 1:
-        return {task.path: render(figures[0])}
-    from hvgui.export.picture import to_handout
+def _draft_sheet(task: ExportTask, sheet: Sheet, drafts: Drafts) -> Work[None]:
+    paths = task.paths_for(sheet)
+    if task.format == "hvgui":
+        drafts.write(paths[0], files.to_bytes((sheet.slide,)))
+    elif task.format == "csv":
+        for path, scene in zip(paths, sheet.state.scenes, strict=True):
+            drafts.write(path, render((yield from _figure_export(task, scene))))
+    else:
+        from hvgui.export.picture import to_bytes
 
-    pages = (figure.page(figure.pixels_per_point) for figure in figures)
-    stamp = files.stamp(task.slides, task.users_data)
-    return {task.path: (yield from to_handout(pages, len(figures), figures[0].dpi, stamp))}
+        page = yield from _page(task, sheet, drafts)
+        stamp = _stamp(task, (sheet.slide,))
+        drafts.write(paths[0], to_bytes(page, task.format, task.dpi, stamp))
 
 
-def render_files(task: ExportTask) -> Work[RenderedFiles]:
-    """Make every file's content. Nothing is written, so a failure or a cancel leaves no trace."""
+def _draft_handout(task: ExportTask, drafts: Drafts) -> Work[None]:
+    from hvgui.export.picture import pdf_writer
+
+    sheets = task.sheets
+    with pdf_writer(drafts.path_for(task.path), task.dpi, _stamp(task, task.slides)) as add_page:
+        for index, sheet in enumerate(sheets):
+            work = part_of(_page(task, sheet, drafts), "Drawing pages", index, len(sheets))
+            add_page((yield from work))
+
+
+def draft_files(task: ExportTask, folder: Path) -> Work[Drafts]:
+    """Make every file in a scratch folder, a page at a time."""
+    drafts = Drafts(folder)
+    sheets = task.sheets
+    try:
+        if task.animated:
+            yield from _draft_animation(task, drafts)
+        elif task.format == "hvgui" and not task.folder_format:
+            drafts.write(task.path, files.to_bytes(task.slides))
+        elif len(sheets) > 1 and not task.folder_format:
+            yield from _draft_handout(task, drafts)
+        else:
+            for index, sheet in enumerate(sheets):
+                work = _draft_sheet(task, sheet, drafts)
+                yield from part_of(work, "Drawing pages", index, len(sheets))
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder.parent}: {error.strerror}.") from None
+    return drafts
+
+
+def export_files(
+    task: ExportTask, draft: Callable[[ExportTask, Path], Work[Drafts]] = draft_files
+) -> Work[list[str]]:
+    """Write the task's files, and return any warnings. A failure or a cancel leaves no trace."""
     for path in task.replaces:
         check_writable(path)
-    if task.format == "hvgui" and not task.folder_format:
-        return RenderedFiles({task.path: files.to_bytes(task.slides)})
-    figures = []
-    warnings = []
-    count = len(task.slides)
-    for index, slide in enumerate(task.slides):
-        figure = yield from part_of(_figure_export(task, slide), "Exporting", index, count)
-        figures.append(figure)
-        place = f"Scene {index + 1}: " if count > 1 else ""
-        with blaming(slide.scene.panel.file):  # this lays the figure out
-            warnings += [place + warning for warning in text_warnings(figure)]
-        yield Progress("Exporting", (index + 1) / count)
-    return RenderedFiles((yield from _contents(task, figures)), tuple(warnings))
-
-
-def write_files(task: ExportTask, rendered: RenderedFiles) -> None:
-    if task.folder_format:
-        try:
-            task.path.mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make the folder {task.path}: {error.strerror}.") from None
-    for path, content in rendered.contents.items():
-        write_atomically(path, content)
+    with TemporaryDirectory(prefix="hvgui-", ignore_cleanup_errors=True) as scratch:
+        drafts = yield from draft(task, Path(scratch))
+        if task.folder_format:
+            try:
+                task.path.mkdir(exist_ok=True)
+            except OSError as error:
+                raise InputError(f"Cannot make the folder {task.path}: {error.strerror}.") from None
+        for path, content in drafts.by_destination.items():
+            write_atomically(path, content)
+    return list(dict.fromkeys(drafts.warnings))

@@ -36,6 +36,11 @@ class Canvas:
         """Return the text size that suits a page. Text grows with the page, as on a slide."""
         return min(math.sqrt(width * height) / 49, width / 40, height / 30)
 
+    @staticmethod
+    def lone_plot_em(width: float, height: float) -> float:
+        """Return the text size for a figure that has room only for its main plot."""
+        return min(width / 33, height / 28)
+
 
 def _linearised(axis: Axis, values: ArrayLike) -> Any:
     """Return the quantity that is evenly spaced along the axis: the values, or their logarithms.
@@ -65,6 +70,9 @@ class Frame:
     @property
     def is_zoomed(self) -> bool:
         return self.x.chosen or self.y.chosen
+
+    def moved(self, across: float, down: float) -> "Frame":
+        return Frame(self.box.moved(across, down), self.cell.moved(across, down), self.x, self.y)
 
     def to_page(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Return the page positions (n, 2) of data. Either coordinate may be a single number."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from hvgui.figure.description.marks import Handle, Line, Mark, Points, Surface, Text
 from hvgui.figure.description.plots import Figure, Plot
+from hvgui.figure.description.zooming import covering
 from hvgui.figure.frame import Canvas, DrawingContext, Frame
 from hvgui.figure.layout.axes import axes
 from hvgui.figure.layout.clipping import clipped
@@ -13,7 +14,7 @@ from hvgui.figure.layout.labels import place_labels
 from hvgui.figure.layout.margins import lay_out_margins
 from hvgui.figure.layout.mark_shapes import shapes_of
 from hvgui.figure.layout.placement import frames, heading
-from hvgui.figure.shapes import Box, Shape, Words
+from hvgui.figure.shapes import Box, Shape, Words, moved
 
 Key = tuple[str, str]  # plot and mark; the page's own parts have names that start with a dot
 
@@ -25,6 +26,10 @@ class Layer:
     shapes: Sequence[Shape]
     clip: Box | None = None
     source: tuple[Mark, DrawingContext] | None = None
+
+    def moved(self, across: float, down: float) -> "Layer":
+        shapes = [moved(shape, across, down) for shape in self.shapes]
+        return Layer(shapes, self.clip.moved(across, down) if self.clip else None)
 
 
 @dataclass(frozen=True)
@@ -110,7 +115,6 @@ def _can_hold(before: Page, figure: Figure, canvas: Canvas) -> bool:
         before.canvas == canvas
         and bool(before.figure.pinned) == bool(figure.pinned)
         and len(before.figure.equations) == len(figure.equations)
-        and before.figure.caption == figure.caption
         and axis_labels(before.figure.plots) == axis_labels(figure.plots)
     )
 
@@ -128,6 +132,13 @@ def _held_frames(before: Page, figure: Figure) -> dict[str, Frame]:
     return held
 
 
+def as_shown(figure: Figure, canvas: Canvas) -> Figure:
+    """Return the figure as the canvas shows it, which may be beside another."""
+    if canvas.main_plot_only:
+        figure = replace(figure.only(figure.main_plot), headline=figure.headline)
+    return covering(figure, canvas.shared_axes) if canvas.shared_axes else figure
+
+
 def compose(
     figure: Figure,
     canvas: Canvas,
@@ -141,17 +152,17 @@ def compose(
     With `hold` the axes stay as they were. A draft, for the middle of a drag, holds them too, and
     its surfaces are coarser.
     """
-    words, area, scale = lay_out_margins(figure, canvas)
-    plot_canvas = canvas if scale == 1 else replace(canvas, em=max(scale, 0.5) * canvas.em)
+    figure = as_shown(figure, canvas)
+    words, area = lay_out_margins(figure, canvas)
     if (draft or hold) and before and _can_hold(before, figure, canvas):
         page = Page(figure, canvas, _held_frames(before, figure))
     else:
-        page = Page(figure, canvas, frames(figure, area, plot_canvas))
+        page = Page(figure, canvas, frames(figure, area, canvas))
     for key, shapes in words.items():
         page.layers["", key] = Layer(shapes)
     old_layers = before.layers if before else {}
     for plot in figure.plots:
-        context = DrawingContext(page.frames[plot.key], plot_canvas, draft)
+        context = DrawingContext(page.frames[plot.key], canvas, draft)
         for key, layer in _plot_layers(plot, context, old_layers):
             assert (plot.key, key) not in page.layers, f"{plot.key} has two marks called {key}"
             page.layers[plot.key, key] = layer

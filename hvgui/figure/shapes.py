@@ -1,6 +1,6 @@
 """The five shapes that a renderer must draw. Lengths are page units, with y running down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from hvgui.base.arrays import Floats, Pixels
@@ -88,7 +88,10 @@ class Picture:
 
 
 class Span(NamedTuple):
-    """Characters in one font, placed from the origin of their `Words` to their baseline."""
+    """Characters in one font, placed from the origin of their `Words` to their baseline.
+
+    `x` is where reading starts, which in Arabic or Hebrew is the right end.
+    """
 
     text: str
     x: float
@@ -96,6 +99,13 @@ class Span(NamedTuple):
     size: float
     bold: bool
     colour: Colour
+    italic: bool = False
+    right_to_left: bool = False
+
+    @property
+    def directed_text(self) -> str:
+        """The text, with the mark that tells a renderer which way its sentence runs."""
+        return "\N{RIGHT-TO-LEFT MARK}" + self.text if self.right_to_left else self.text
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,3 +141,15 @@ class Words:
 Shape = Stroke | Fill | Dots | Picture | Words
 
 BACKING_OPACITY = 0.85
+
+
+def moved(shape: Shape, across: float, down: float) -> Shape:
+    """Return the shape at another place on the page."""
+    offset = across, down
+    match shape:
+        case Stroke() | Dots():
+            return replace(shape, points=shape.points + offset)
+        case Fill():
+            return replace(shape, polygons=tuple(polygon + offset for polygon in shape.polygons))
+        case Picture() | Words():
+            return replace(shape, box=shape.box.moved(across, down))

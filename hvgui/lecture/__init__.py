@@ -1,5 +1,6 @@
-"""Slides and lectures, their file and its migrations."""
+"""Slides and lectures: their words and steps, their file and its migrations."""
 
-from hvgui.lecture.slides import Lecture, Slide, UnreadableSlide
+from hvgui.lecture.slides import BuildStep, Lecture, Slide, SlideState, UnreadableSlide
+from hvgui.lecture.words.text import SlideText
 
-__all__ = ["Lecture", "Slide", "UnreadableSlide"]
+__all__ = ["BuildStep", "Lecture", "Slide", "SlideState", "SlideText", "UnreadableSlide"]

@@ -17,7 +17,8 @@ from hvgui.data import Asset, Photograph, Table
 from hvgui.data.text import decode
 from hvgui.lecture.assets import asset_record, expect
 from hvgui.lecture.migrations import VERSION, migrate_slide
-from hvgui.lecture.records import Assets, RecordReader, slide_record
+from hvgui.lecture.scene_records import Assets
+from hvgui.lecture.slide_records import SlideReader, slide_record
 from hvgui.lecture.slides import Lecture, UnreadableSlide, assets_of
 
 ENDING = ".hvgui"
@@ -51,7 +52,7 @@ def asset_text(asset: Any) -> str:
 
 def check_length(lecture: Lecture) -> None:
     if len(lecture) > MOST_SLIDES:
-        raise InputError(f"A lecture holds at most {MOST_SLIDES:,} scenes, not {len(lecture):,}.")
+        raise InputError(f"A lecture holds at most {MOST_SLIDES:,} slides, not {len(lecture):,}.")
 
 
 def is_large(lecture: Lecture) -> bool:
@@ -114,9 +115,9 @@ def parse(text: str, name: str, at_hand: Iterable[Asset] = ()) -> Lecture:
     key = "scenes" if version == 1 else "slides"
     records = expect(document.get(key), list, f'{name} is damaged: "{key}"')
     if len(records) > MOST_SLIDES:
-        raise InputError(f"{name} has {len(records):,} scenes; the limit is {MOST_SLIDES:,}.")
+        raise InputError(f"{name} has {len(records):,} slides; the limit is {MOST_SLIDES:,}.")
     assets = expect(document.get("assets", {}), dict, f'{name} is damaged: "assets"')
-    reader = RecordReader(assets, at_hand)
+    reader = SlideReader(assets, at_hand)
     return tuple(reader.slide(migrate_slide(record, version)) for record in records)
 
 
@@ -149,7 +150,7 @@ class ChangedOnDiskError(InputError):
 
 
 def read_lecture(path: Path, at_hand: Iterable[Asset] = ()) -> LectureFile:
-    """Read the scenes of a lecture file, or of an exported picture."""
+    """Read the slides of a lecture file, or of an exported picture."""
     content = read_at_most(path, MOST_BYTES)
     digest = hashlib.sha256(content).hexdigest()
     if path.suffix.lower() in PICTURE_ENDINGS:

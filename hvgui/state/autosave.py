@@ -8,9 +8,11 @@ from typing import Any
 
 from hvgui.base.errors import InputError
 from hvgui.base.writing import clear_abandoned_drafts, write_atomically
+from hvgui.lecture import Slide, SlideText
 from hvgui.lecture.files import asset_text
 from hvgui.lecture.migrations import VERSION, migrate_slide
-from hvgui.lecture.records import Assets, RecordReader, assets_used_by, scene_record, slide_record
+from hvgui.lecture.scene_records import Assets, scene_record
+from hvgui.lecture.slide_records import SlideReader, assets_used_by, slide_record, text_record
 from hvgui.panels.registry import REGISTRY
 from hvgui.scene import Scene
 from hvgui.state.document import Document, PaneState, StoredScene
@@ -36,8 +38,7 @@ class WorkingState:
     def after_quitting(self) -> "WorkingState":
         """Return what a proper quit keeps: the panes, without the lecture or its words."""
         panes = tuple(
-            replace(pane, title="", caption="", has_new_answers=False)
-            for pane in self.document.panes
+            replace(pane, text=SlideText(), has_new_answers=False) for pane in self.document.panes
         )
         return WorkingState(Document(panes, self.document.active), was_quit=True)
 
@@ -51,7 +52,7 @@ def _pane_record(pane: PaneState, assets: Assets) -> dict[str, Any]:
             assets.setdefault(key, record)
     return {
         "id": pane.id,
-        "slide": {"title": pane.title, "caption": pane.caption, "scenes": [scene]},
+        "slide": text_record(pane.text, assets) | {"scenes": [scene]},
         "preset": pane.preset,
         "open": pane.is_open,
         "new_answers": pane.has_new_answers,
@@ -67,6 +68,9 @@ def save_state(folder: Path, state: WorkingState) -> None:
         "version": VERSION,
         "lecture": [slide_record(slide, assets) for slide in document.lecture],
         "index": document.index,
+        "step": document.step,
+        "slide_panes": document.slide_panes,
+        "shows_words": document.shows_words,
         "panes": [_pane_record(pane, assets) for pane in document.panes],
         "active": document.active,
         "path": str(state.path) if state.path else None,
@@ -86,15 +90,14 @@ def save_state(folder: Path, state: WorkingState) -> None:
             old.unlink(missing_ok=True)
 
 
-def _read_pane(record: dict[str, Any], version: int, assets: Assets) -> PaneState:
+def _read_pane(record: dict[str, Any], version: int, reader: SlideReader) -> PaneState:
     slide = migrate_slide(record["slide"], version)
     (scene,) = slide["scenes"]
-    content = StoredScene(scene, assets_used_by(scene, assets))
+    content = StoredScene(scene, assets_used_by(scene, reader.asset_records))
     return PaneState(
         str(record["id"]),
         content,
-        title=str(slide.get("title", "")),
-        caption=str(slide.get("caption", "")),
+        text=reader.text(slide),
         preset=str(record.get("preset", "")),
         # The pane of a panel that is not here waits, closed, until that panel is opened.
         is_open=bool(record.get("open", True) and REGISTRY.entry(content.panel_id)),
@@ -113,6 +116,21 @@ def _with_built_in_panes(saved: list[PaneState]) -> tuple[PaneState, ...]:
     return (*panes, *(pane for pane in others if pane.is_open or not pane.is_untouched))
 
 
+def _at_saved_step(document: Document, record: dict[str, Any]) -> Document:
+    slide = document.slide
+    if not isinstance(slide, Slide):
+        return document
+    step = record.get("step")
+    # Version 1 showed each scene in the one pane of its panel.
+    panes = record.get("slide_panes", [scene.panel.id for scene in slide.scenes])
+    return replace(
+        document,
+        step=int(step or 0) if step in range(len(slide.steps) + 1) else 0,
+        slide_panes=tuple(map(str, panes)),
+        shows_words=bool(record.get("shows_words")) and not slide.scenes,
+    )
+
+
 def _read_state(folder: Path) -> WorkingState:
     record = json.loads((folder / _STATE_FILE).read_bytes())
     version = record["version"]
@@ -124,9 +142,9 @@ def _read_state(folder: Path) -> WorkingState:
     assets = {
         key: json.loads((folder / name).read_bytes()) for key, name in record["assets"].items()
     }
-    reader = RecordReader(assets)
+    reader = SlideReader(assets)
     lecture = tuple(reader.slide(migrate_slide(slide, version)) for slide in record["lecture"])
-    panes = _with_built_in_panes([_read_pane(pane, version, assets) for pane in record["panes"]])
+    panes = _with_built_in_panes([_read_pane(pane, version, reader) for pane in record["panes"]])
     open_ids = [pane.id for pane in panes if pane.is_open]
     if not open_ids:
         panes = (replace(panes[0], is_open=True), *panes[1:])
@@ -138,7 +156,7 @@ def _read_state(folder: Path) -> WorkingState:
         index=record["index"] if record["index"] in range(len(lecture)) else None,
     )
     return WorkingState(
-        document,
+        _at_saved_step(document, record),
         path=Path(record["path"]) if record["path"] else None,
         digest=str(record.get("digest", "")),
         modified=bool(record["unsaved"]),

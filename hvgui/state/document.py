@@ -1,12 +1,12 @@
 """The document: the lecture, the place in it, and the panes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hvgui.data import Asset
-from hvgui.lecture import Lecture, Slide, UnreadableSlide
-from hvgui.lecture.records import RecordReader
+from hvgui.lecture import BuildStep, Lecture, Slide, SlideText, UnreadableSlide
+from hvgui.lecture.scene_records import SceneReader
 from hvgui.lecture.slides import assets_of
 from hvgui.panels.catalogue import BUILT_IN
 from hvgui.scene import Scene
@@ -27,7 +27,7 @@ class StoredScene:
 
     def read(self) -> Scene:
         if self.scene is None:
-            scene = RecordReader(self.assets).scene(self.record)
+            scene = SceneReader(self.assets).scene(self.record)
             self.scene = Scene.opening(scene.panel) if self.is_untouched else scene
         return self.scene
 
@@ -40,13 +40,12 @@ class StoredScene:
 class PaneState:
     """One scene on screen, with an identity of its own. Two panes may show the same panel.
 
-    The title and caption are those of the slide that the scene came from.
+    The text is that of the slide that the scene came from.
     """
 
     id: str
     content: Scene | StoredScene
-    title: str = ""
-    caption: str = ""
+    text: SlideText = SlideText()
     preset: str = ""  # the one that Reset returns to; the first, if this is empty
     is_open: bool = True
     has_new_answers: bool = False  # the class gave them here, and they may be in no slide
@@ -77,7 +76,7 @@ class PaneState:
 
     @property
     def slide(self) -> Slide:
-        return Slide(self.scene, self.title, self.caption)
+        return Slide((self.scene,), self.text)
 
 
 @dataclass(frozen=True)
@@ -88,6 +87,11 @@ class Document:
     active: str
     lecture: Lecture = ()
     index: int | None = None  # of the current slide
+    step: int = 0  # how many of its build steps have been taken
+    slide_panes: tuple[str, ...] = ()  # those that its scenes were put into
+    shows_words: bool = False  # it has no scene, and the user has turned to no pane since
+    # What takes back each of the latest steps, where the lecturer may have improvised before it.
+    ways_back: tuple[BuildStep, ...] = field(default=(), compare=False)
 
     @classmethod
     def opening(cls) -> "Document":
@@ -111,6 +115,19 @@ class Document:
     @property
     def slide(self) -> Slide | UnreadableSlide | None:
         return None if self.index is None else self.lecture[self.index]
+
+    @property
+    def shows_slide(self) -> bool:
+        """Whether the current slide is on show, and not another pane or preset."""
+        slide = self.slide
+        if not isinstance(slide, Slide):
+            return False
+        if not slide.scenes:
+            return self.shows_words
+        panes = [pane for pane in map(self.find_pane, self.slide_panes) if pane and pane.is_open]
+        found = [(pane.panel_id, pane.text) for pane in panes]
+        expected = [(scene.panel.id, slide.text) for scene in slide.scenes]
+        return self.active in self.slide_panes and found == expected
 
     @property
     def assets(self) -> list[Asset]:

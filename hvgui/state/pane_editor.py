@@ -7,7 +7,7 @@ from typing import Any
 
 from hvgui.base.errors import InputError
 from hvgui.figure.description.view import View
-from hvgui.lecture import Slide
+from hvgui.lecture import SlideText
 from hvgui.model import with_values
 from hvgui.model.failures import blaming
 from hvgui.model.kinds import Purpose
@@ -113,7 +113,7 @@ class PaneEditor:
         except InputError as error:
             self.complain(error.on_screen)
             return
-        self.store.jump(lambda document: pane_edits.show_slide(document, Slide(scene)))
+        self.store.jump(lambda document: pane_edits.show_scene(document, scene, SlideText()))
 
     def set(self, /, **values: object) -> None:
         self.change_params(lambda params: with_values(params, **values))

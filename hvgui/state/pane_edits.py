@@ -1,13 +1,13 @@
 """Edits of panes. Each is a plain function that returns a new document, or raises InputError."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from hvgui.base.errors import InputError
 from hvgui.figure.description.view import View
-from hvgui.lecture import Slide
+from hvgui.lecture import SlideText
 from hvgui.lecture.slides import assets_of
 from hvgui.model.kinds import Purpose
 from hvgui.model.parameters import value_for, with_value_for
@@ -68,7 +68,7 @@ def load_preset(document: Document, pane_id: str, name: str) -> Document:
     panel = pane.scene.panel
     scene = replace(pane.scene.with_params(panel.preset(name)), hidden=frozenset(), view=View())
     preset = "" if name == panel.presets[0].name else name
-    document = document.with_pane(replace(pane, preset=preset, title="", caption=""))
+    document = document.with_pane(replace(pane, preset=preset, text=SlideText()))
     return _replace_scene(document, pane_id, scene)
 
 
@@ -77,7 +77,7 @@ def activate(document: Document, pane_id: str) -> Document:
     pane = document.pane(pane_id)
     if not pane.is_open:
         document = document.with_pane(replace(pane, is_open=True))
-    return replace(document, active=pane_id)
+    return replace(document, active=pane_id, shows_words=False)
 
 
 def _unused_id(document: Document, panel_id: str) -> str:
@@ -98,7 +98,7 @@ def open_panel(document: Document, panel_id: str) -> Document:
                 document = activate(document, pane.id)
         return activate(document, best.id)
     pane = PaneState.opening(_unused_id(document, panel_id), panel_id)
-    return replace(document, panes=(*document.panes, pane), active=pane.id)
+    return activate(replace(document, panes=(*document.panes, pane)), pane.id)
 
 
 def _with_copy(document: Document, pane: PaneState) -> tuple[Document, str]:
@@ -190,14 +190,30 @@ def _replace_scene(document: Document, pane_id: str, scene: Scene) -> Document:
     return set_scene(document.with_pane(replace(pane, has_new_answers=False)), pane_id, scene)
 
 
-def show_slide(document: Document, slide: Slide) -> Document:
-    """Show a slide in a pane of its panel."""
-    scene = slide.scene
-    document = open_panel(document, scene.panel.id)
+def _show_in_active_pane(document: Document, scene: Scene, text: SlideText) -> Document:
     document = _replace_scene(document, document.active, scene)
     preset = _nearest_preset(scene)
     if preset == scene.panel.presets[0].name:
         preset = ""
-    return document.with_pane(
-        replace(document.pane(), title=slide.title, caption=slide.caption, preset=preset)
-    )
+    return document.with_pane(replace(document.pane(), text=text, preset=preset))
+
+
+def show_scene(document: Document, scene: Scene, text: SlideText) -> Document:
+    """Show a scene in a pane of its panel."""
+    return _show_in_active_pane(open_panel(document, scene.panel.id), scene, text)
+
+
+def show_scenes(
+    document: Document, scenes: Sequence[Scene], text: SlideText
+) -> tuple[Document, tuple[str, ...]]:
+    """Show each scene in a pane of its own, and return those panes. The first becomes active."""
+    pane_ids: list[str] = []
+    for scene in scenes:
+        document = open_panel(document, scene.panel.id)
+        if len(scenes) > 1:
+            alike = (pane for pane in document.panes if pane.panel_id == scene.panel.id)
+            free = next((pane.id for pane in alike if pane.id not in pane_ids), None)
+            document = activate(document, free) if free else duplicate_pane(document)
+        document = _show_in_active_pane(document, scene, text)
+        pane_ids.append(document.active)
+    return activate(document, pane_ids[0]) if pane_ids else document, tuple(pane_ids)

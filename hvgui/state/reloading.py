@@ -6,7 +6,7 @@ from typing import Any
 
 from hvgui.base.errors import InputError
 from hvgui.lecture import Slide, UnreadableSlide
-from hvgui.lecture.records import reread
+from hvgui.lecture.slide_records import reread
 from hvgui.model import Panel, with_values
 from hvgui.model.failures import blaming
 from hvgui.scene import Scene, Sweep
@@ -55,6 +55,7 @@ class Reload:
     def __call__(self, document: Document) -> Document:
         return replace(
             document,
+            ways_back=(),
             panes=tuple(map(self._pane, document.panes)),
             lecture=tuple(map(self._slide, document.lecture)),
         )
@@ -83,7 +84,7 @@ class Reload:
         )
 
     def _slide(self, slide: Slide | UnreadableSlide) -> Slide | UnreadableSlide:
-        if isinstance(slide, Slide) and slide.scene.panel.id != self._old_id:
+        if isinstance(slide, Slide) and all(each.panel.id != self._old_id for each in slide.scenes):
             return slide
         if slide not in self._slides:  # once, so that equal lectures stay equal
             self._slides[slide] = reread(slide)

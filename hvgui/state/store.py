@@ -26,7 +26,7 @@ class Change:
 
     panes: frozenset[str] = frozenset()  # whose state or activities have changed
     jumped: frozenset[str] = frozenset()  # whose scene was replaced, by a preset or a slide, say
-    layout: bool = False  # which panes are open, or which is active
+    layout: bool = False  # which panes are open, or what is in front
     lecture: bool = False  # its slides, the place in it, or its file
 
 
@@ -35,8 +35,8 @@ Stop = Callable[[], object]
 
 
 def _same_work(first: Document, second: Document) -> bool:
-    """Whether two documents differ at most in which pane is active, which is no step of undo."""
-    return replace(first, active=second.active) == second
+    """Whether two documents differ at most in what is in front, which is no step of undo."""
+    return replace(first, active=second.active, shows_words=second.shows_words) == second
 
 
 def _changed_panes(before: Document, after: Document) -> frozenset[str]:
@@ -46,8 +46,13 @@ def _changed_panes(before: Document, after: Document) -> frozenset[str]:
     )
 
 
-def _layout(document: Document) -> tuple[str, list[str]]:
-    return document.active, [pane.id for pane in document.panes if pane.is_open]
+def _layout(document: Document) -> tuple[object, ...]:
+    open_ids = [pane.id for pane in document.panes if pane.is_open]
+    return document.active, document.shows_words, open_ids
+
+
+def _place_in_lecture(document: Document) -> tuple[object, ...]:
+    return document.lecture, document.index, document.step, document.slide_panes
 
 
 class Store:
@@ -119,7 +124,7 @@ class Store:
             # Show the pane in which the change was made, unless it was a move between slides.
             pane = earlier.find_pane(undone.active)
             if pane and pane.is_open and earlier.index == undone.index:
-                earlier = replace(earlier, active=undone.active)
+                earlier = replace(earlier, active=undone.active, shows_words=undone.shows_words)
             self._travel(earlier)
 
     def redo(self) -> None:
@@ -243,7 +248,7 @@ class Store:
             panes=_changed_panes(before, after) | jumped,
             jumped=jumped,
             layout=_layout(before) != _layout(after),
-            lecture=(before.lecture, before.index) != (after.lecture, after.index),
+            lecture=_place_in_lecture(before) != _place_in_lecture(after),
         )
         if change != Change():
             self._notify(change)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hvgui.lecture.records import slide_record
 
 from hvgui.base.errors import InputError
 from hvgui.base.files import resource
@@ -14,7 +15,6 @@ from hvgui.figure.frame import Canvas
 from hvgui.figure.page import compose
 from hvgui.figure.text.markup import to_plain
 from hvgui.lecture import Slide, UnreadableSlide, files
-from hvgui.lecture.records import slide_record
 from hvgui.panels import all_panels
 from hvgui.scene import Scene, evaluate
 from tests.figure.test_pages import faults

@@ -120,9 +120,7 @@ class Figure:
     warnings: tuple[str, ...] = ()
     tall: Grid | None = None
     equations: tuple[str, ...] = ()
-    pinned: str = ""  # this and the rest are the scene's, not the panel's
-    title: str = ""
-    caption: str = ""
+    pinned: str = ""  # the scene's, not the panel's
 
     def plot(self, key: str) -> Plot:
         """Return the plot with that key. Raise InputError if there is none."""

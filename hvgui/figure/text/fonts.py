@@ -3,6 +3,7 @@
 It is DejaVu Sans, which comes with matplotlib and has the Greek and mathematical signs.
 """
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -12,6 +13,7 @@ from PIL import ImageFont
 
 FAMILY = "DejaVu Sans"
 _MEASURING_SIZE = 1024  # large, so that hinting does not matter
+_ARABIC = re.compile("[\u0620-\u06ff]")
 
 
 @cache
@@ -35,12 +37,36 @@ def _font(bold: bool) -> ImageFont.FreeTypeFont:
 @lru_cache(maxsize=4096)
 def _advance(character: str, bold: bool) -> float:
     """Return the width of one character, in ems."""
+    if unicodedata.category(character) in ("Mn", "Cf"):  # it lies over a letter, or is unseen
+        return 0.0
     if unicodedata.east_asian_width(character) in "WF":  # drawn from a fallback font
         return 1.0
     return _font(bold).getlength(character) / _MEASURING_SIZE
 
 
+@cache
+def _form(letter: str, position: str) -> str:
+    """Return an Arabic letter as it is written at a position in its word, or "" if it has none."""
+    try:
+        return unicodedata.lookup(f"{unicodedata.name(letter)} {position} FORM")
+    except (KeyError, ValueError):
+        return ""
+
+
+def _joined(text: str) -> str:
+    """Return the text with its Arabic letters in their joined forms, which are narrower."""
+    positions = {(False, True): "INITIAL", (True, True): "MEDIAL", (True, False): "FINAL"}
+    letters = []
+    for before, letter, after in zip(f" {text}", text, f"{text[1:]} ", strict=False):
+        joins_before = bool(_form(before, "INITIAL"))
+        joins_after = bool(_form(letter, "INITIAL") and _form(after, "FINAL"))
+        letters.append(_form(letter, positions.get((joins_before, joins_after), "")) or letter)
+    return "".join(letters)
+
+
 @lru_cache(maxsize=8192)
 def text_width(text: str, bold: bool) -> float:
     """Return the width of the text in ems, without kerning."""
+    if _ARABIC.search(text):
+        text = _joined(text)
     return sum(_advance(character, bold) for character in text)

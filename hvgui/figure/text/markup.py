@@ -20,22 +20,19 @@ _ANSWER = re.compile(r"\\begin\{answer\}(.*?)\\end\{answer\}", re.DOTALL)
 
 @dataclass(frozen=True)
 class TextRun:
-    """Words in one colour, or the LaTeX of one formula."""
+    """Words in one colour and style, or the LaTeX of one formula."""
 
     text: str
     role: Role | None = None
     is_maths: bool = False
+    bold: bool = False
+    italic: bool = False
 
 
 def literal(text: str) -> str:
     """Return markup that shows users' text just as it is, on one line."""
     printable = "".join(char if char.isprintable() else " " for char in text)
     return re.sub(r"([\\$}])", r"\\\1", printable)
-
-
-def literal_lines(text: str) -> str:
-    """Return markup that shows users' text just as it is, with its line breaks."""
-    return "\n".join(map(literal, text.strip().splitlines()))
 
 
 def abbreviated(text: str, most: int) -> str:

@@ -56,6 +56,12 @@ def _element(latex: str) -> Element:
         raise bad_formula(latex) from error
 
 
+def unknown_commands(latex: str) -> list[str]:
+    """Return the commands of a formula that mean nothing here, and would be printed as words."""
+    texts = (element.text or "" for element in _element(latex).iter() if element.tag == "mi")
+    return [text for text in texts if re.fullmatch(r"\\[A-Za-z]+", text)]
+
+
 def _row(element: Element, notation: _Notation) -> str:
     text = ""
     for child in element:

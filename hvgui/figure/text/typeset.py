@@ -1,16 +1,15 @@
 """Setting markup as lines of text that fit a given width."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from hvgui.figure.shapes import Box, Glyph, Span, Words
 from hvgui.figure.style.colour import Colour
 from hvgui.figure.style.theme import Theme
-from hvgui.figure.text.fonts import text_width
 from hvgui.figure.text.formulas import MathSymbol, formula
-from hvgui.figure.text.markup import TextRun, parse, to_plain
+from hvgui.figure.text.markup import parse, to_plain
+from hvgui.figure.text.wrapping import Runs, elide, line_width, run_width, wrap
 
 LINE_HEIGHT = 1.28
 _BASELINE = 0.98
@@ -20,16 +19,6 @@ _SHRINKING = (1.0, 0.94, 0.88, 0.82, 0.76, 0.7)
 
 _LEGIBLE_SHRINKING = _SHRINKING[:4]
 _MOST_CHARACTERS = 10_000  # more than any page can hold
-
-# Chinese, Japanese and Thai have no spaces. A line may break before any letter, but not before
-# punctuation, a small kana or a vowel sign.
-_UNSPACED = (
-    "\u4e00-\u9fff\u3400-\u4dbfあいうえおか-ぢつ-もやゆよ-んアイウエオカ-ヂツ-モヤユヨ-ンก-ฮ"
-)
-_PIECE = re.compile(f"(?: [{_UNSPACED}]?|[{_UNSPACED}]|^)[^ {_UNSPACED}]*")
-_BREAK = re.compile(f"[ {_UNSPACED}]")
-
-_Line = list[TextRun]
 
 
 @dataclass(frozen=True)
@@ -55,79 +44,6 @@ class Block:
         return Words(self.spans, box, upright=True, cut_from=self.cut_from, glyphs=self.glyphs)
 
 
-def _run_width(run: TextRun, bold: bool) -> float:
-    return formula(run.text).width if run.is_maths else text_width(run.text, bold)
-
-
-def _line_width(line: _Line, bold: bool) -> float:
-    return sum(_run_width(run, bold) for run in line)
-
-
-def _words(markup: str) -> list[_Line]:
-    """Return the runs of each word, which starts with the space before it. "s = 1" is one word."""
-    words: list[_Line] = [[]]
-    before = ""
-    for run in parse(markup):
-        if run.is_maths:
-            words[-1].append(run)
-            before = ""
-            continue
-        for piece in filter(None, _PIECE.findall(run.text)):
-            if _BREAK.match(piece) and " =" not in (before, piece):
-                words.append([])
-            words[-1].append(TextRun(piece, run.role))
-            before = piece
-    return words
-
-
-def _letters(line: _Line) -> _Line:
-    """Return a run for each character. A formula stays whole."""
-    letters = []
-    for run in line:
-        letters += [run] if run.is_maths else [replace(run, text=each) for each in run.text]
-    return letters
-
-
-def _wrap(markup: str, bold: bool, ems: float, split_words: bool) -> list[_Line]:
-    """Break one paragraph into lines. With `split_words`, even a word too long for a line."""
-    whole = list(parse(markup))
-    if _line_width(whole, bold) <= ems:
-        return [whole]
-    words: list[_Line] = []
-    for word in filter(None, _words(markup)):
-        if split_words and _line_width(word, bold) > ems:
-            words += [[letter] for letter in _letters(word)]
-        else:
-            words.append(word)
-    rows: list[list[_Line]] = [[]]
-    used = 0.0
-    for word in words:
-        if rows[-1] and used + _line_width(word, bold) > ems:
-            rows.append([])
-            used = -text_width(" ", bold) if word[0].text.startswith(" ") else 0.0
-        rows[-1].append(word)
-        used += _line_width(word, bold)
-    # A last line of a word or two looks stranded.
-    while len(rows) > 1 and len(rows[-1]) < 3 and len(rows[-2]) > 6:
-        if sum(_line_width(word, bold) for word in (rows[-2][-1], *rows[-1])) > ems:
-            break
-        rows[-1].insert(0, rows[-2].pop())
-    lines = [[run for word in row for run in word] for row in rows]
-    return [[replace(first, text=first.text.lstrip(" ")), *rest] for first, *rest in lines]
-
-
-def _elide(line: _Line, bold: bool, ems: float) -> _Line:
-    """Return as much of the line as fits in `ems` with an ellipsis after it."""
-    kept: _Line = []
-    room = ems - text_width("…", bold)
-    for letter in _letters(line):
-        room -= _run_width(letter, bold)
-        if room < 0:
-            break
-        kept.append(letter)
-    return [*kept, TextRun("…")]
-
-
 def _attempts(lines: int, most_lines: int) -> Iterator[tuple[int, float, bool]]:
     """Yield a number of lines, a scale and whether to split words, best look first."""
     for split_words in (False, True):
@@ -139,24 +55,23 @@ def _attempts(lines: int, most_lines: int) -> Iterator[tuple[int, float, bool]]:
 
 
 def _fit(
-    markup: str, bold: bool, ems: float, lines: int, most_lines: int
-) -> tuple[list[_Line], float, bool]:
+    paragraphs: Sequence[Runs], ems: float, lines: int, most_lines: int
+) -> tuple[list[Runs], float, bool]:
     """Return the lines, their scale, and whether the text was cut, which is the last resort."""
-    paragraphs = markup[:_MOST_CHARACTERS].split("\n")
-    wrapped: dict[tuple[float, bool], list[_Line]] = {}
+    wrapped: dict[tuple[float, bool], list[Runs]] = {}
     for count, scale, split in _attempts(lines, most_lines):
         if (scale, split) not in wrapped:
             wrapped[scale, split] = [
                 line
                 for paragraph in paragraphs
-                for line in _wrap(paragraph, bold, ems=ems / scale, split_words=split)
+                for line in wrap(paragraph, ems=ems / scale, split_words=split)
             ]
         rows = wrapped[scale, split]
         room = int(count / scale)
-        if len(rows) <= room and all(_line_width(row, bold) <= ems / scale for row in rows):
+        if len(rows) <= room and all(line_width(row) <= ems / scale for row in rows):
             return rows, scale, False
     *whole, last = rows[:room]
-    return [*whole, _elide(last, bold, ems / scale)], scale, True
+    return [*whole, elide(last, ems / scale)], scale, True
 
 
 @lru_cache(maxsize=256)
@@ -181,7 +96,7 @@ def _glyphs(
     )
 
 
-def _ascent_and_height(line: _Line) -> tuple[float, float]:
+def _ascent_and_height(line: Runs) -> tuple[float, float]:
     """Return a line's height above its baseline, and in all. A tall formula makes both grow."""
     formulas = [formula(run.text) for run in line if run.is_maths]
     ascent = max([_BASELINE, *(each.ascent - _OVERHANG for each in formulas)])
@@ -214,6 +129,62 @@ def typeset_equation(latex: str, size: float, theme: Theme, line: Box) -> list[W
     return [*words, Words((), line._replace(right=line.left), terms=terms)]
 
 
+def set_formula(latex: str, size: float, colour: Colour, theme: Theme) -> Block:
+    """Set a formula in the style of a line of its own, at exactly that size."""
+    maths = formula(latex, display=True)
+    glyphs: list[Glyph] = []
+    for piece in maths.pieces:
+        origin = size * piece.left, size * maths.ascent
+        glyphs += _glyphs(piece.letters, origin, size, colour, theme)
+    height = size * (maths.ascent + maths.descent)
+    return Block((), size * maths.width, height, glyphs=tuple(glyphs))
+
+
+def _look(span: Span) -> tuple[Colour, bool, bool]:
+    return span.colour, span.bold, span.italic
+
+
+def set_lines(
+    rows: Sequence[Runs],
+    size: float,
+    colour: Colour,
+    theme: Theme,
+    *,
+    centred: bool = False,
+    right_to_left: bool = False,
+) -> Block:
+    """Set lines that have been broken already, at exactly that size."""
+    widths = [line_width(row) * size for row in rows]
+    width = max(widths)
+    spans: list[Span] = []
+    glyphs: list[Glyph] = []
+    top = 0.0
+    for row, row_width in zip(rows, widths, strict=True):
+        along = (width - row_width) / 2 if centred else 0.0  # in the direction of reading
+        ascent, height = _ascent_and_height(row)
+        y = top + size * ascent
+        can_extend = False  # the last span, because no formula has come since
+        for run in row:
+            run_colour = theme.text(run.role) if run.role else colour
+            length = run_width(run) * size
+            x = width - along if right_to_left else along
+            if run.is_maths:
+                left = x - length if right_to_left else x
+                for piece in formula(run.text).pieces:
+                    origin = left + size * piece.left, y
+                    glyphs += _glyphs(piece.letters, origin, size, run_colour, theme)
+            else:
+                span = Span(run.text, x, y, size, run.bold, run_colour, run.italic, right_to_left)
+                if can_extend and _look(spans[-1]) == _look(span):
+                    spans[-1] = spans[-1]._replace(text=spans[-1].text + run.text)
+                else:
+                    spans.append(span)
+            can_extend = not run.is_maths
+            along += length
+        top += size * height
+    return Block(tuple(spans), width, top, glyphs=tuple(glyphs))
+
+
 @lru_cache(maxsize=1024)
 def typeset(
     markup: str,
@@ -233,29 +204,9 @@ def typeset(
     """
     if not markup:
         return Block((), 0.0, 0.0)
-    rows, scale, is_cut = _fit(markup, bold, ems=width / size, lines=lines, most_lines=most_lines)
-    size *= scale
-    widths = [_line_width(row, bold) * size for row in rows]
-    spans: list[Span] = []
-    glyphs: list[Glyph] = []
-    top = 0.0
-    for row, row_width in zip(rows, widths, strict=True):
-        x = (max(widths) - row_width) / 2 if centred else 0.0
-        ascent, height = _ascent_and_height(row)
-        y = top + size * ascent
-        can_extend = False  # the last span, because no formula has come since
-        for run in row:
-            run_colour = theme.text(run.role) if run.role else colour
-            if run.is_maths:
-                for piece in formula(run.text).pieces:
-                    origin = x + size * piece.left, y
-                    glyphs += _glyphs(piece.letters, origin, size, run_colour, theme)
-            elif can_extend and spans[-1].colour == run_colour:
-                spans[-1] = spans[-1]._replace(text=spans[-1].text + run.text)
-            else:
-                spans.append(Span(run.text, x, y, size=size, bold=bold, colour=run_colour))
-            can_extend = not run.is_maths
-            x += _run_width(run, bold) * size
-        top += size * height
-    cut_from = to_plain(markup) if is_cut else ""
-    return Block(tuple(spans), max(widths), top, cut_from=cut_from, glyphs=tuple(glyphs))
+    paragraphs: list[Runs] = list(map(parse, markup[:_MOST_CHARACTERS].split("\n")))
+    if bold:
+        paragraphs = [[replace(run, bold=True) for run in runs] for runs in paragraphs]
+    rows, scale, is_cut = _fit(paragraphs, ems=width / size, lines=lines, most_lines=most_lines)
+    block = set_lines(rows, size * scale, colour, theme, centred=centred)
+    return replace(block, cut_from=to_plain(markup)) if is_cut else block

@@ -65,7 +65,7 @@ class ExportDialog(QDialog):
     def __init__(self, evaluation: Evaluation, pane: PaneState, parent: QWidget) -> None:
         super().__init__(parent)
         self._evaluation = evaluation
-        self._slide = Slide(evaluation.scene, pane.title, pane.caption)  # for the file to carry
+        self._slide = Slide((evaluation.scene,), pane.text)  # for the file to carry
         self.setWindowTitle(f"Export {evaluation.scene.panel.title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         plots = {plot.key: to_plain(plot.title or plot.y.label) for plot in evaluation.figure.plots}
@@ -178,7 +178,7 @@ class ExportDialog(QDialog):
                 size=export.size,
                 theme=export.theme,
                 sweep=self.menus["motion"].currentData(),
-                captions=False,
+                words=False,
                 users_data=self.with_data.isChecked(),
             )
         except InputError as error:

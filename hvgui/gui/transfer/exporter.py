@@ -1,13 +1,15 @@
 """Figures out: to files, by a child process, and to the clipboard."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from hvgui.base.progress import Progress, Work
-from hvgui.export import ExportTask, FigureExport, RenderedFiles, render_files, write_files
+from hvgui.export import ExportTask, FigureExport, export_files
 from hvgui.export.numbers import to_csv
+from hvgui.export.tasks import Drafts, draft_files
 from hvgui.gui.common.compute import Compute, explain
 from hvgui.gui.common.questions import Then
 from hvgui.gui.view.page_view import to_pixmap
@@ -17,10 +19,8 @@ from hvgui.jobs.worker import Done, Report
 _MOST_WARNINGS = 3
 
 
-def _export(task: ExportTask) -> Work[tuple[str, ...]]:
-    rendered: RenderedFiles = yield from in_child(f"Exporting {task.path.name}", render_files, task)
-    write_files(task, rendered)
-    return rendered.warnings
+def _draft_in_child(task: ExportTask, folder: Path) -> Work[Drafts]:
+    return in_child(f"Exporting {task.path.name}", partial(draft_files, task), folder)
 
 
 class Exporter(QObject):
@@ -39,9 +39,8 @@ class Exporter(QObject):
     def export(self, task: ExportTask) -> None:
         if task.path not in self.running:
             self.running.append(task.path)
-        self._compute.submit(
-            task.path, _export(task), lambda report: self._receive(task.path, report)
-        )
+        work = export_files(task, _draft_in_child)
+        self._compute.submit(task.path, work, partial(self._receive, task.path))
         self.progressed.emit(Progress(f"Exporting {task.path.name}"))
 
     def once_finished(self, then: Then) -> None:

@@ -83,10 +83,11 @@ def _polygon(points: Floats) -> QPolygonF:
 
 
 @cache
-def _font(bold: bool) -> QFont:
+def _font(bold: bool, italic: bool) -> QFont:
     font = QFont(FAMILY)
     font.setPixelSize(_FONT_PIXELS)
     font.setBold(bold)
+    font.setItalic(italic)
     font.setKerning(False)  # as the page was measured
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font
@@ -271,9 +272,12 @@ def _lettering(
             scale = span.size / _FONT_PIXELS
             painter.setTransform(base)
             painter.scale(scale, scale)
-            painter.setFont(_font(span.bold))
+            painter.setFont(_font(span.bold, span.italic))
             painter.setPen(_pen(span.colour, 1))
-            painter.drawText(QPointF(span.x / scale, span.y / scale), span.text)
+            left = span.x / scale
+            if span.right_to_left:
+                left -= painter.fontMetrics().horizontalAdvance(span.directed_text)
+            painter.drawText(QPointF(left, span.y / scale), span.directed_text)
         for glyph in glyphs:
             painter.setTransform(QTransform(glyph.size, 0, 0, glyph.size, glyph.x, glyph.y) * base)
             painter.fillPath(_path(glyph.outline), _brush(glyph.colour))

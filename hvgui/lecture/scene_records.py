@@ -1,38 +1,44 @@
-"""Slides and scenes as plain JSON values, and back. Nothing in a record is ever run or opened."""
+"""Scenes and their changes as plain JSON values, and back. Nothing in a record is ever run."""
 
-import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from hvgui.base.errors import InputError
+from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.numerals import to_json
 from hvgui.data import Asset
 from hvgui.figure.description.view import LETTERS, AxisView, View
 from hvgui.lecture.assets import asset_from, asset_id, expect
-from hvgui.lecture.slides import Slide, UnreadableSlide
 from hvgui.model import Panel, with_values
 from hvgui.model.failures import blaming
 from hvgui.model.kinds import Data, Trigger
 from hvgui.model.kinds.values import finite_number
+from hvgui.model.parameters import checked_value
 from hvgui.panels.registry import REGISTRY
 from hvgui.scene import Scene, Sweep
+from hvgui.scene.changes import SceneChange
 
 Assets = dict[str, Any]  # by id: an Asset, or its record if it has not been read
 
-_SLIDE_PARTS = {"title", "caption", "scenes"}
 _SCENE_PARTS = {"panel", "needs", "parameters", "pin", "hidden", "sweep", "view"}
+_CHANGE_PARTS = {"parameters", "reveal", "hide", "pin", "sweep", "view"}
+
+
+def asset_reference(asset: Asset, assets: Assets) -> dict[str, str]:
+    """Return what stands for an asset in a record, and add the asset to `assets`."""
+    assets[asset_id(asset)] = asset
+    return {"asset": asset_id(asset), "name": asset.name}
 
 
 def _params_record(values: dict[str, Any], assets: Assets) -> dict[str, Any]:
-    record = dict(values)
-    for name, value in values.items():
-        if isinstance(value, Asset):
-            assets[asset_id(value)] = value
-            record[name] = {"asset": asset_id(value), "name": value.name}
-        else:
-            record[name] = to_json(value)
-    return record
+    return {
+        name: asset_reference(value, assets) if isinstance(value, Asset) else to_json(value)
+        for name, value in values.items()
+    }
+
+
+def _view_record(view: View) -> dict[str, Any]:
+    return {"axes": list(map(asdict, view.axes)), "enlarged": view.enlarged}
 
 
 def scene_record(scene: Scene, assets: Assets) -> dict[str, Any]:
@@ -41,8 +47,7 @@ def scene_record(scene: Scene, assets: Assets) -> dict[str, Any]:
     if file := scene.panel.file:
         record["needs"] = file.package or file.path.name
     if scene.view != View():
-        axes = list(map(asdict, scene.view.axes))
-        record["view"] = {"axes": axes, "enlarged": scene.view.enlarged}
+        record["view"] = _view_record(scene.view)
     return record | {
         "parameters": _params_record(scene.values_of(scene.params), assets),
         "pin": _params_record(scene.values_of(scene.pin), assets) if scene.pin else None,
@@ -51,23 +56,25 @@ def scene_record(scene: Scene, assets: Assets) -> dict[str, Any]:
     }
 
 
-def slide_record(slide: Slide | UnreadableSlide, assets: Assets) -> Any:
-    """Return a slide's record, and add the data that it uses to `assets`."""
-    if isinstance(slide, UnreadableSlide):
-        for key, record in slide.assets.items():
-            assets.setdefault(key, record)
-        return slide.record
-    scenes = [scene_record(slide.scene, assets)]
-    return {"title": slide.title, "caption": slide.caption, "scenes": scenes}
+def change_record(change: SceneChange, assets: Assets) -> dict[str, Any]:
+    """Return the record of a change, which names only what changes."""
+    lists = {
+        "parameters": _params_record(dict(change.values), assets),
+        "reveal": sorted(change.revealed),
+        "hide": sorted(change.hidden),
+    }
+    record: dict[str, Any] = {name: part for name, part in lists.items() if part}
+    for name, part in change.parts:
+        if part is None:
+            record[name] = None
+        elif name == "pin":
+            record[name] = _params_record(dict(part), assets)
+        else:
+            record[name] = _view_record(part) if name == "view" else asdict(part)
+    return record
 
 
-def assets_used_by(record: Any, assets: Mapping[str, Any]) -> Assets:
-    """Return those of the assets that a record mentions, whatever its shape."""
-    text = json.dumps(record)
-    return {key: asset for key, asset in assets.items() if json.dumps(key) in text}
-
-
-def _fields(record: object, known: set[str], what: str) -> dict[str, Any]:
+def known_fields(record: object, known: set[str], what: str) -> dict[str, Any]:
     fields = expect(record, dict, what)
     if unknown := fields.keys() - known:
         raise InputError(f"It has a part, {min(unknown)!r}, that this hvgui does not know.")
@@ -95,7 +102,7 @@ def _sweep(panel: Panel[Any, Any], record: object) -> Sweep:
 
 
 def _axis_view(record: object) -> AxisView:
-    fields = _fields(record, {"plot", "letter", "limits", "log"}, "A view of an axis")
+    fields = known_fields(record, {"plot", "letter", "limits", "log"}, "A view of an axis")
     letter = fields.get("letter")
     if letter not in LETTERS:
         raise InputError("A view of an axis must have the letter x or y.")
@@ -109,79 +116,86 @@ def _axis_view(record: object) -> AxisView:
 
 
 def _view(record: object) -> View:
-    fields = _fields(record, {"axes", "enlarged"}, "Its view")
+    fields = known_fields(record, {"axes", "enlarged"}, "Its view")
     return View(
         tuple(map(_axis_view, expect(fields.get("axes", []), list, "Its view's axes"))),
         enlarged=expect(fields.get("enlarged", ""), str, "Its enlarged plot"),
     )
 
 
-class RecordReader:
-    """Reads one file's slides and scenes, and each asset once. Those `at_hand` are already open."""
+def _hidden(record: object) -> frozenset[str]:
+    keys = expect(record, list, "What it hides")
+    return frozenset(expect(key, str, "A hidden curve") for key in keys)
+
+
+class SceneReader:
+    """Reads one file's scenes, and each asset once. Those `at_hand` are already open."""
 
     def __init__(self, assets: Mapping[str, Any], at_hand: Iterable[Asset] = ()) -> None:
-        self._records = assets
+        self.asset_records = assets
         self._read = {asset_id(asset): asset for asset in at_hand}
 
-    def slide(self, record: Any) -> Slide | UnreadableSlide:
-        """Return the slide, or else the record with the reason why it cannot be read."""
-        try:
-            fields = _fields(record, _SLIDE_PARTS, "A slide")
-            scenes = expect(fields.get("scenes"), list, "Its scenes")
-            if len(scenes) != 1:
-                raise InputError(f"It has {len(scenes)} scenes, and this hvgui shows exactly one.")
-            return Slide(
-                self.scene(scenes[0]),
-                title=expect(fields.get("title", ""), str, "Its title"),
-                caption=expect(fields.get("caption", ""), str, "Its caption"),
-            )
-        except InputError as error:
-            title = record.get("title") if isinstance(record, dict) else ""
-            return UnreadableSlide(
-                title if isinstance(title, str) else "",
-                reason=str(error),
-                record=record,
-                assets=assets_used_by(record, self._records),
-            )
-
     def scene(self, record: Any) -> Scene:
-        fields = _fields(record, _SCENE_PARTS, "A scene")
+        fields = known_fields(record, _SCENE_PARTS, "A scene")
         panel = _panel(fields)
-        hidden = expect(fields.get("hidden", []), list, "What it hides")
         with blaming(panel.file):
             return Scene(
                 panel,
                 self._params(panel, fields.get("parameters", {})),
                 pin=None if fields.get("pin") is None else self._params(panel, fields["pin"]),
-                hidden=frozenset(expect(key, str, "A hidden curve") for key in hidden),
+                hidden=_hidden(fields.get("hidden", [])),
                 sweep=None if fields.get("sweep") is None else _sweep(panel, fields["sweep"]),
                 view=_view(fields.get("view", {})),
             )
 
-    def _asset(self, reference: object, noun: str) -> Asset:
+    def change(self, panel: Panel[Any, Any], record: Any) -> SceneChange:
+        fields = known_fields(record, _CHANGE_PARTS, "A step's change")
+        parts = {name: fields[name] for name in ("pin", "sweep", "view") if name in fields}
+        with blaming(panel.file):
+            if parts.get("pin") is not None:
+                pin = self._params(panel, parts["pin"])
+                parts["pin"] = tuple((name, getattr(pin, name)) for name in panel.parameters)
+            if parts.get("sweep") is not None:
+                parts["sweep"] = _sweep(panel, parts["sweep"])
+            if "view" in parts:
+                parts["view"] = _view(parts["view"])
+            values = self._values(panel, fields.get("parameters", {}))
+            for name, value in values.items():
+                if name not in panel.parameters:
+                    raise unknown_name("parameter", name, panel.parameters)
+                values[name] = checked_value(panel.params, name, value)
+        return SceneChange(
+            tuple(values.items()),
+            revealed=_hidden(fields.get("reveal", [])),
+            hidden=_hidden(fields.get("hide", [])),
+            parts=tuple(parts.items()),
+        )
+
+    def lacks(self, reference: object) -> bool:
+        """Return whether this is a sound reference to an asset that is not included."""
+        key = reference.get("asset") if isinstance(reference, dict) else None
+        return isinstance(key, str) and key not in self._read and key not in self.asset_records
+
+    def asset(self, reference: object, noun: str) -> Asset:
         # Only a reference will do: a path here would let a lecture read the student's files.
         fields = expect(reference, dict, f"A reference to a {noun}")
         key = expect(fields.get("asset"), str, f"A {noun}'s id")
+        if self.lacks(reference):
+            name = fields.get("name", key)
+            raise InputError(f"Its {noun}, {name}, is not included. Open that {noun} first.")
         if key not in self._read:
-            if key not in self._records:
-                name = fields.get("name", key)
-                raise InputError(f"Its {noun}, {name}, is not included. Open that {noun} first.")
-            record = self._records[key]
+            record = self.asset_records[key]
             self._read[key] = record if isinstance(record, Asset) else asset_from(record)
         return self._read[key]
 
-    def _params(self, panel: Panel[Any, Any], record: object) -> Any:
+    def _values(self, panel: Panel[Any, Any], record: object) -> dict[str, Any]:
         values = dict(expect(record, dict, "Its parameters"))
         for name, parameter in panel.parameters.items():
             if isinstance(parameter.kind, Trigger):
                 values.pop(name, None)
             if isinstance(parameter.kind, Data) and values.get(name) is not None:
-                values[name] = self._asset(values[name], parameter.kind.name)
-        return with_values(panel.params(), **values)
+                values[name] = self.asset(values[name], parameter.kind.name)
+        return values
 
-
-def reread(slide: Slide | UnreadableSlide) -> Slide | UnreadableSlide:
-    """Read a slide again from its record, because a panel has arrived or changed."""
-    assets: Assets = {}
-    record = slide_record(slide, assets)
-    return RecordReader(assets).slide(record)
+    def _params(self, panel: Panel[Any, Any], record: object) -> Any:
+        return with_values(panel.params(), **self._values(panel, record))

@@ -1,0 +1,1 @@
+"""A slide's words: reading their Markdown, and setting them as shapes."""
