@@ -52,8 +52,9 @@ class LectureEditor:
         self._store.forget_history()
 
     def show(self, slide: Slide) -> None:
-        """Show the first scene of a slide that need not be in the lecture."""
-        self._store.jump(partial(pane_edits.show_scene, scene=slide.scenes[0], text=slide.text))
+        """Show the one scene of a slide, as its steps leave it. It need not be in the lecture."""
+        (scene,) = slide.finished.scenes
+        self._store.jump(partial(pane_edits.show_scene, scene=scene, text=slide.text))
 
     def go_to(self, index: int, step: int = 0) -> None:
         self._jump(partial(presenting.go_to, index=index, step=step))

@@ -20,10 +20,16 @@ from hvgui.state.document import Document, Edit, PaneState
 from hvgui.state.store import Activity, Stop, Store
 
 
+def _ignore(_complaint: str) -> None:
+    """Stand in until a widget is there to show complaints."""
+
+
 class PaneEditor:
     """Reads and edits one pane. The reason for a refusal goes to `complain`."""
 
-    def __init__(self, store: Store, pane_id: str, complain: Callable[[str], object]) -> None:
+    def __init__(
+        self, store: Store, pane_id: str, complain: Callable[[str], object] = _ignore
+    ) -> None:
         self.store = store
         self.pane_id = pane_id
         self.complain = complain

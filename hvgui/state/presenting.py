@@ -52,10 +52,38 @@ def differs_from_slide(document: Document) -> bool:
     return live != document.slide.after(document.step).scenes
 
 
+def state_at(document: Document, there: Position) -> SlideState:
+    """Return what the audience would see if the clicker led there from where it stands."""
+    slide = document.lecture[there.slide]
+    assert isinstance(slide, Slide)
+    direction = there.step - document.step
+    if there.slide == document.index and abs(direction) == 1 and document.shows_slide:
+        return state_on_show(_take_step(document, slide, direction))
+    return slide.after(there.step)
+
+
 def next_state(document: Document) -> SlideState | None:
     """Return what the next press of the clicker will show, or None at the end."""
-    after = advance(document, 1)
-    return None if position(after) == position(document) else state_on_show(after)
+    here = position(document)
+    there = neighbour(document.lecture, here, 1) if here else None
+    return state_at(document, there) if there else None
+
+
+def nearby(document: Document) -> list[Position]:
+    """Return the positions that may be wanted soon, the likeliest first."""
+    here = position(document)
+    if here is None or not isinstance(document.slide, Slide):
+        return []
+    lecture = document.lecture
+    following = neighbour(lecture, here, 1)
+    found = [
+        following,
+        neighbour(lecture, here, -1),
+        neighbour(lecture, following, 1) if following else None,
+        neighbour(lecture, Position(here.slide, len(document.slide.steps)), 1),
+        here,
+    ]
+    return [each for each in found if each]
 
 
 def go_to(document: Document, index: int, step: int = 0) -> Document:

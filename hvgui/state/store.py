@@ -28,6 +28,7 @@ class Change:
     jumped: frozenset[str] = frozenset()  # whose scene was replaced, by a preset or a slide, say
     layout: bool = False  # which panes are open, or what is in front
     lecture: bool = False  # its slides, the place in it, or its file
+    stepped: bool = False  # the slide has just taken its next build step
 
 
 Listener = Callable[[Change], None]
@@ -249,6 +250,7 @@ class Store:
             jumped=jumped,
             layout=_layout(before) != _layout(after),
             lecture=_place_in_lecture(before) != _place_in_lecture(after),
+            stepped=len(after.ways_back) == len(before.ways_back) + 1,
         )
         if change != Change():
             self._notify(change)

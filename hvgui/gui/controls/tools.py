@@ -30,7 +30,7 @@ class Tools(QObject):
     def __init__(self, editor: PaneEditor, compute: Compute, parent: QObject) -> None:
         super().__init__(parent)
         self._compute = compute
-        self._key = (editor.pane_id, "sweep")
+        self._key = (id(self), "sweep")
         self._editor = editor
         self.evaluation: Evaluation | None = None  # of the picture on show
         self.oscillator = Oscillator(editor, self)

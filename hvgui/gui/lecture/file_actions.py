@@ -20,9 +20,9 @@ from hvgui.gui.common.questions import Answer, Then, ask, offer_another_name, on
 from hvgui.gui.pane.services import Services
 from hvgui.jobs.child import in_child
 from hvgui.jobs.worker import Done, Report
-from hvgui.lecture import Lecture, Slide, UnreadableSlide, files
+from hvgui.lecture import Lecture, UnreadableSlide, files
 from hvgui.lecture.files import ChangedOnDiskError, LectureFile
-from hvgui.lecture.records import reread
+from hvgui.lecture.slide_records import reread
 from hvgui.state import LectureEditor
 
 SHIPPED = {
@@ -90,13 +90,14 @@ class FileActions(QObject):
                 self._begin(file.lecture, None if is_picture else file.path, file.digest, index)
             then()
 
-        if not is_picture or len(file.lecture) != 1:
-            self.once_safe(begin)
-        elif isinstance(slide := file.lecture[0], Slide):
-            self._lecture.show(slide)
+        first = file.lecture[0] if is_picture and len(file.lecture) == 1 else None
+        if isinstance(first, UnreadableSlide):
+            self.failed.emit(f"The scene in {file.path.name} cannot be shown. {first.reason}")
+        elif first and len(first.scenes) == 1:
+            self._lecture.show(first)
             then()
         else:
-            self.failed.emit(f"The scene in {file.path.name} cannot be shown. {slide.reason}")
+            self.once_safe(begin)
 
     def save(self, then: Then = lambda: None) -> None:
         if self.saving:
@@ -175,7 +176,7 @@ class FileActions(QObject):
         def receive(report: Report) -> None:
             if isinstance(report, Done):
                 self._note_file(path, report.result, lecture)
-                self.succeeded.emit(f"Saved {counted(len(lecture), 'scene')} in {path}")
+                self.succeeded.emit(f"Saved {counted(len(lecture), 'slide')} in {path}")
                 waiting = self._after_saving
                 self._after_saving = []
                 for step in (then, *waiting):
@@ -219,12 +220,11 @@ class FileActions(QObject):
         else:
             self.failed.emit(explain(error))
 
-    def copy_scene(self) -> None:
+    def copy_slides(self, slides: Lecture) -> None:
+        """Put slides on the clipboard as text, which any lecture can take."""
         try:
-            QGuiApplication.clipboard().setText(
-                files.to_bytes((self._store.document.pane().slide,)).decode()
-            )
-            self.succeeded.emit("Copied the scene as text.")
+            QGuiApplication.clipboard().setText(files.to_bytes(slides).decode())
+            self.succeeded.emit(f"Copied {counted(len(slides), 'slide')} as text.")
         except InputError as error:
             self.failed.emit(str(error))
 
@@ -249,8 +249,8 @@ class FileActions(QObject):
         if unreadable:
             number, slide = unreadable[0]
             self.failed.emit(
-                f"{counted(len(unreadable), 'scene')} cannot be shown, but will be kept. "
-                f"Scene {number}: {slide.reason}"
+                f"{counted(len(unreadable), 'slide')} cannot be shown, but will be kept. "
+                f"Slide {number}: {slide.reason}"
             )
 
     def _note_file(self, path: Path | None, digest: str, saved: Lecture) -> None:

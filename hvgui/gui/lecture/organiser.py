@@ -1,76 +1,112 @@
-"""The Lecture dock: the slides, the buttons that arrange them, and the current one's words."""
+"""The Lecture dock: the slides, the current one's steps, and the commands that arrange them."""
 
-from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QToolButton, QVBoxLayout, QWidget
 
+from hvgui.gui.common.widgets import IconButton
 from hvgui.gui.lecture.slide_list import SlideList
+from hvgui.gui.lecture.step_list import StepList
 from hvgui.gui.pane.services import Services
-from hvgui.lecture import Slide
 from hvgui.state import Change, LectureEditor
+from hvgui.state.lecture_edits import section_of
 
 
 class SlideOrganiser(QWidget):
-    def __init__(self, services: Services, lecture: LectureEditor) -> None:
+    """`edit_words` is the switch between the panes and the editor of the slide's words."""
+
+    copy_requested = Signal(object)  # with the slides
+    paste_requested = Signal()
+
+    def __init__(self, services: Services, lecture: LectureEditor, edit_words: QAction) -> None:
         super().__init__()
         self._lecture = lecture
+        self._is_covered = False
         self.slides = SlideList(services, lecture)
-        self.title = QLineEdit(placeholderText="Title")
-        self.caption = QPlainTextEdit(placeholderText="Caption", tabChangesFocus=True)
-        self.caption.setFixedHeight(7 * services.appearance.em)
-        for name, field in (("Title", self.title), ("Caption", self.caption)):
-            field.setAccessibleName(name)
-            field.setAcceptDrops(False)
-        self.title.textEdited.connect(lambda text: lecture.reword(title=text))
-        self.caption.textChanged.connect(lambda: lecture.reword(caption=self.caption.toPlainText()))
-        jobs: dict[str, tuple[str, Callable[[], None]]] = {
-            "Add": ("Add the current panel, as it stands, as a new scene", lecture.add),
-            "Update": ("Replace this scene by the current panel, as it stands", lecture.update),
-            "Up": ("Move this scene earlier", lambda: lecture.move((lecture.index or 0) - 1)),
-            "Duplicate": ("Add a copy of this scene", lecture.duplicate),
-            "Delete": ("Delete this scene", lecture.delete),
-            "Down": ("Move this scene later", lambda: lecture.move((lecture.index or 0) + 1)),
+        self.slides.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.slides.customContextMenuRequested.connect(self._pop_up)
+        self.slides.itemDoubleClicked.connect(lambda: edit_words.setChecked(True))
+        self.steps = StepList(lecture, services.appearance)
+        self.buttons = {
+            "Add words": QToolButton(),
+            "Edit words": QToolButton(),
+            "Duplicate": IconButton("duplicate", "Duplicate the slide", services.appearance),
+            "Delete": IconButton("delete", "Delete the slide", services.appearance),
         }
-        self.buttons = {name: QPushButton(name) for name in jobs}
-        grid = QGridLayout()
-        grid.setSpacing(3)
-        for place, (name, (tip, job)) in enumerate(jobs.items()):
-            self.buttons[name].setToolTip(tip)
-            self.buttons[name].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self.buttons[name].clicked.connect(job)
-            grid.addWidget(self.buttons[name], *divmod(place, 3))
+        self.buttons["Add words"].setText("Add words")
+        self.buttons["Add words"].setToolTip("Add a slide of words only (Ctrl+M)")
+        self.buttons["Add words"].clicked.connect(lecture.add_words)
+        self.buttons["Edit words"].setDefaultAction(edit_words)
+        self.buttons["Duplicate"].clicked.connect(self.duplicate)
+        self.buttons["Delete"].clicked.connect(self.delete)
+        row = QHBoxLayout()
+        row.setSpacing(3)
+        for button in self.buttons.values():
+            row.addWidget(button)
+        row.insertStretch(2)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 2, 6, 6)
-        column.addLayout(grid)
-        for widget in (self.slides, self.title, self.caption):
-            column.addWidget(widget)
+        column.addLayout(row)
+        column.addWidget(self.slides, 1)
+        column.addWidget(self.steps)
         services.store.subscribe(self._follow)
         self._refresh()
 
+    def set_covered(self, is_covered: bool) -> None:
+        """Say whether a presentation hides the list, which then need not keep up with it."""
+        self._is_covered = is_covered
+        self._follow(Change(lecture=True))
+
+    def duplicate(self) -> None:
+        self._lecture.duplicate(self.slides.chosen)
+
+    def delete(self) -> None:
+        self._lecture.delete(self.slides.chosen)
+
+    def copy(self) -> None:
+        self.copy_requested.emit(tuple(self._lecture.slides[row] for row in self.slides.chosen))
+
+    def move_by(self, direction: int) -> None:
+        if chosen := self.slides.chosen:
+            self._lecture.move(chosen[0] - 1 if direction < 0 else chosen[-1] + 2, chosen)
+
+    def ask_for_section(self) -> None:
+        slide = self._lecture.slide
+        if slide is None:
+            return
+        dialog = QInputDialog(self.window())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Section")
+        dialog.setLabelText("Name the section from this slide on. No name joins the one before.")
+        dialog.setTextValue(section_of(slide))
+        dialog.textValueSelected.connect(self._lecture.name_section)
+        dialog.open()
+
+    def _pop_up(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.slides.chosen:
+            menu.addAction("Begin or Rename a &Section…", self.ask_for_section)
+            menu.addAction("Move &Up", partial(self.move_by, -1))
+            menu.addAction("Move Dow&n", partial(self.move_by, 1))
+            menu.addAction("&Duplicate", self.duplicate)
+            menu.addAction("De&lete", self.delete)
+            menu.addAction("&Copy", self.copy)
+        menu.addAction("&Paste", self.paste_requested.emit)
+        menu.popup(self.slides.viewport().mapToGlobal(place))
+
     def _follow(self, change: Change) -> None:
+        if self._is_covered:
+            return
         if change.lecture:
             self._refresh()
+        elif self._lecture.slides:
+            self.slides.mark_change()
 
     def _refresh(self) -> None:
         self.slides.refresh()
-        slide = self._lecture.slide
-        for name in ("Up", "Down", "Duplicate", "Delete"):
-            self.buttons[name].setEnabled(slide is not None)
-        for widget in (self.buttons["Update"], self.title, self.caption):
-            widget.setEnabled(isinstance(slide, Slide))
-        title, caption = (slide.title, slide.caption) if isinstance(slide, Slide) else ("", "")
-        if self.title.text() != title:
-            self.title.setText(title)
-            self.title.setCursorPosition(0)
-        if self.caption.toPlainText() != caption:
-            with QSignalBlocker(self.caption):
-                self.caption.setPlainText(caption)
+        self.steps.refresh()
+        for name in ("Duplicate", "Delete"):
+            self.buttons[name].setEnabled(self._lecture.slide is not None)

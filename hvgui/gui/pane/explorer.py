@@ -54,6 +54,7 @@ class Explorer(QObject):
         self._editor = editor
         self._updater = updater
         self.can_export = False
+        self.shows_badge = True
         self.badge = QPushButton("Default view", view)
         self.badge.setObjectName("badge")
         self.badge.setToolTip("You have changed the view. Click, or press Home, to go back.")
@@ -176,7 +177,8 @@ class Explorer(QObject):
         return menu
 
     def _place_buttons(self) -> None:
-        self.badge.setVisible(self._editor.is_current and self._editor.scene.view != View())
+        is_changed = self._editor.is_current and self._editor.scene.view != View()
+        self.badge.setVisible(is_changed and self.shows_badge)
         if not self.badge.isHidden():
             self.badge.adjustSize()
             corner = self._view.rect().bottomRight() - QPoint(_BADGE_MARGIN, _BADGE_MARGIN)
@@ -186,7 +188,7 @@ class Explorer(QObject):
 
     def _place_corner(self) -> None:
         page = self._view.page
-        if page is None or len(self._figure.plots) < 2:
+        if page is None or self._updater.latest is None or len(self._figure.plots) < 2:
             self.corner.hide()
             return
         cell = page.frames[self._view.current_plot].cell

@@ -6,32 +6,25 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QVBoxLayout
 
-from hvgui.figure import Axis
 from hvgui.figure.frame import Canvas
 from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.compute import Compute
 from hvgui.gui.common.notices import Message, ProgressStrip
 from hvgui.gui.pane.explorer import Explorer
-from hvgui.gui.pane.figure_updater import FigureUpdater, Rendering
+from hvgui.gui.pane.figure_updater import FigureUpdater
 from hvgui.gui.view.explorable_view import ExplorableView
+from hvgui.lecture.rendering import Rendering, sharing_axes
 from hvgui.model import Gesture, move_handle
 from hvgui.model.kinds import Purpose
 from hvgui.scene import Evaluation
 from hvgui.scene.sweeps import SWEEP_PLOT
 from hvgui.state import Activity, PaneEditor
 
-_SLIDE_EMS = (52, 38)  # across and down: room for a caption, and plots still worth seeing
 _ROOM_FOR_ALL_PLOTS = 760, 480  # pixels
-_LONE_PLOT_EMS = 33, 28
 
 
-def live_canvas(
-    width: int, height: int, ratio: float, appearance: Appearance, slide: bool
-) -> Canvas:
+def live_canvas(width: int, height: int, em: float, ratio: float, appearance: Appearance) -> Canvas:
     """Return the canvas for a view of that size, in a pane or on a slide."""
-    em = Canvas.natural_em(width, height)
-    if slide:
-        em = min(width / _SLIDE_EMS[0], height / _SLIDE_EMS[1])
     return Canvas(
         width,
         height,
@@ -44,21 +37,18 @@ def live_canvas(
 
 
 class LiveFigure(ExplorableView):
-    """Shows a pane's scene, and turns gestures into edits. A `slide` has its words too."""
+    """Shows a pane's scene, and turns gestures into edits."""
 
-    def __init__(
-        self, editor: PaneEditor, compute: Compute, appearance: Appearance, slide: bool = False
-    ) -> None:
+    def __init__(self, editor: PaneEditor, compute: Compute, appearance: Appearance) -> None:
         super().__init__()
         self._editor = editor
         self._compute = compute
         self._appearance = appearance
-        self._is_slide = slide
         self._scene = editor.scene  # as of the last refresh
         self._dragged_to: Any = None  # a drag may run ahead of its picture
         self._has_neighbour = False
-        self._shared_axes: tuple[tuple[str, Axis, Axis], ...] = ()
-        self.updater = FigureUpdater(editor, compute, captioned=slide, parent=self)
+        self._compared_with: Evaluation | None = None
+        self.updater = FigureUpdater(editor, compute, parent=self)
         self.message = Message(appearance)
         self.progress = ProgressStrip(self._cancel)
         self.overlay = QVBoxLayout(self)
@@ -83,15 +73,24 @@ class LiveFigure(ExplorableView):
         """That of the picture on show."""
         return self.updater.latest.evaluation if self.updater.latest else None
 
-    def refresh(self) -> None:
+    def refresh(self, stepped: bool = False) -> None:
+        """Follow the pane. If a build step has changed it, glide there."""
         if self._editor.scene != self._scene:
             self._scene = self._editor.scene
             self.message.hide()  # the change was taken, so any complaint is out of date
+            if stepped:
+                self.updater.glide()
         self.updater.refresh()
 
     def set_on_show(self, is_shown: bool) -> None:
         self.updater.is_visible = is_shown
         self.updater.refresh()
+
+    def stop(self) -> None:
+        """End its jobs and any drag, for good."""
+        self.set_on_show(False)
+        self.updater.stop()
+        self.let_go()
 
     def set_has_neighbour(self, has_neighbour: bool) -> None:
         """Say whether another pane shares the room. If so, a small one shows only its main plot."""
@@ -100,27 +99,23 @@ class LiveFigure(ExplorableView):
             self.fit_canvas()
 
     def share_axes_with(self, other: Evaluation | None) -> None:
-        plots = other.default_figure.plots if other else ()
-        axes = tuple((plot.key, plot.x, plot.y) for plot in plots)
-        if axes != self._shared_axes:
-            self._shared_axes = axes
+        if other is not self._compared_with:
+            self._compared_with = other
             self.fit_canvas()
+
+    def own_canvas(self) -> Canvas:
+        width = self.width()
+        height = self.height()
+        least_width, least_height = _ROOM_FOR_ALL_PLOTS
+        is_cramped = self._has_neighbour and (width < least_width or height < least_height)
+        em = Canvas.lone_plot_em(width, height) if is_cramped else Canvas.natural_em(width, height)
+        canvas = live_canvas(width, height, em, self.devicePixelRatioF(), self._appearance)
+        return replace(canvas, main_plot_only=is_cramped)
 
     def fit_canvas(self) -> None:
         if self.page is None:
             self.set_paper(self._appearance.theme.paper)
-        canvas = live_canvas(
-            self.width(),
-            self.height(),
-            ratio=self.devicePixelRatioF(),
-            appearance=self._appearance,
-            slide=self._is_slide,
-        )
-        least_width, least_height = _ROOM_FOR_ALL_PLOTS
-        if self._has_neighbour and (self.width() < least_width or self.height() < least_height):
-            em = min(self.width() / _LONE_PLOT_EMS[0], self.height() / _LONE_PLOT_EMS[1])
-            canvas = replace(canvas, em=em * self._appearance.text_scale, main_plot_only=True)
-        self.updater.canvas = replace(canvas, shared_axes=self._shared_axes)
+        self.updater.canvas = sharing_axes(self.own_canvas(), self._compared_with)
         self.updater.refresh()
 
     def _hold(self, is_held: bool) -> None:

@@ -50,7 +50,7 @@ class TrainingBar(QWidget):
         super().__init__()
         self._compute = compute
         self._editor = editor
-        self._key = (editor.pane_id, "train")
+        self.job_key = (id(self), "train")
         self._run: _TrainingRun | None = None
         self.train, self.step, self.cancel = (
             QPushButton(name) for name in ("Train", "One update", "Cancel")
@@ -84,8 +84,8 @@ class TrainingBar(QWidget):
         self._show(None)
 
     def _continue(self) -> None:
-        if self._run and not self._compute.busy(self._key):
-            self._compute.submit(self._key, self._run.advance(), self._receive)
+        if self._run and not self._compute.busy(self.job_key):
+            self._compute.submit(self.job_key, self._run.advance(), self._receive)
 
     def _receive(self, report: Report) -> None:
         found = report.result if isinstance(report, Done) else report
@@ -103,7 +103,7 @@ class TrainingBar(QWidget):
 
     def abandon(self) -> None:
         if self._run:
-            self._compute.cancel(self._key)
+            self._compute.cancel(self.job_key)
             self._end(self._run.before)
 
     def _end(self, learnt: LearntWeights | None) -> None:

@@ -180,7 +180,7 @@ class TrialRunner(QDialog):
             params = self._experiment.record(self._editor.params, results)
             pane_id = self._editor.pane_id
             self._editor.apply(partial(pane_edits.record_answers, pane_id=pane_id, params=params))
-            self.remarked.emit("To keep these answers, add or update a scene.")
+            self.remarked.emit("To keep these answers, add or update a slide.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if watched is self.view and event.type() == QEvent.Type.Resize:

@@ -94,7 +94,7 @@ class Gallery(QDialog):
         self.cards: list[Card] = []
         self._scenes: list[Scene | None] = []
         self.thumbnails = Thumbnails(
-            services.compute, services.appearance, _DRAWN_SIZE, main_plot_only=True, parent=self
+            services.compute, services.appearance, _DRAWN_SIZE, parent=self
         )
         self.setWindowTitle("Choose a panel")
         self.search = QLineEdit(placeholderText="Search the panels and their presets")

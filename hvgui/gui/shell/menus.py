@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence, QShortcut
@@ -10,16 +9,12 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from hvgui.base.errors import InputError
 from hvgui.base.version import __version__
-from hvgui.base.writing import with_ending
 from hvgui.data import PICTURE_ENDINGS, TABLE_ENDINGS
-from hvgui.export import ExportTask
 from hvgui.figure.style.theme import THEMES
-from hvgui.gui.common.choosers import choose_existing, choose_folder, choose_new, file_kinds
-from hvgui.gui.common.questions import once_replaceable
+from hvgui.gui.common.choosers import choose_existing, file_kinds
 from hvgui.gui.lecture.file_actions import SHIPPED
 from hvgui.gui.pane.playback_bar import PlaybackBar
 from hvgui.gui.shell.window import MainWindow
-from hvgui.lecture.slides import readable_slides
 from hvgui.panels.catalogue import BUILT_IN
 from hvgui.panels.registry import REGISTRY
 from hvgui.state import Change
@@ -84,33 +79,6 @@ class _MenuBuilder:
         submenu.menu.aboutToShow.connect(fill)
 
 
-def _export_lecture(window: MainWindow, to_folder: bool) -> None:
-    slides = readable_slides(window.lecture.slides)
-
-    def export(path: Path) -> None:
-        try:
-            if to_folder:
-                task = ExportTask(slides, path, folder_format="pdf")
-            else:
-                task = ExportTask(slides, with_ending(path, [".pdf"]))
-        except InputError as error:
-            window.area.show_problem(str(error))
-            return
-        once_replaceable(
-            window,
-            task.replaces,
-            then=partial(window.exporter.export, task),
-            choose_again=partial(_export_lecture, window, to_folder),
-        )
-
-    if not slides:
-        raise InputError("The lecture has no scenes yet. Press Add scene first.")
-    if to_folder:
-        choose_folder(window, "Export a file for each scene", export)
-    else:
-        choose_new(window, "Export the lecture", Path(f"{window.files.name}.pdf"), export)
-
-
 def _file_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     files = window.files
     endings = (".hvgui", *TABLE_ENDINGS, *PICTURE_ENDINGS, ".svg", ".pdf")
@@ -130,19 +98,18 @@ def _file_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     menu.add("&Save Lecture", files.save, _Standard.Save, icon="save")
     menu.add("Save Lecture &As…", files.save_as, "Ctrl+Shift+S")
     menu.add_separator()
-    menu.add("&Export…", lambda: window.area.pane().choose_export(), "Ctrl+E", icon="export")
-    menu.add("Export the Lecture as &PDF…", partial(_export_lecture, window, to_folder=False))
-    menu.add("Export a &File for Each Scene…", partial(_export_lecture, window, to_folder=True))
+    menu.add("&Export…", window.choose_export, "Ctrl+E", icon="export")
+    menu.add("Export the &Lecture…", window.choose_lecture_export, "Ctrl+Shift+E")
     menu.add_separator()
     menu.add("&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 
 def _edit_menu(menu: _MenuBuilder, window: MainWindow) -> None:
-    pane = window.area.pane
+    pane = window.workspace.pane
     menu.add("&Undo", window.store.undo, _Standard.Undo, icon="undo")
     menu.add("&Redo", window.store.redo, "Ctrl+Shift+Z", "Ctrl+Y", icon="redo")
     menu.add_separator()
-    menu.add("&Copy Scene", window.files.copy_scene, _Standard.Copy)
+    menu.add("&Copy", window.copy, _Standard.Copy)
     menu.add("&Paste", window.paste, _Standard.Paste)
     menu.add("Copy &Figure", lambda: pane().copy_figure(), "Ctrl+Shift+C")
     menu.add_separator()
@@ -152,7 +119,7 @@ def _edit_menu(menu: _MenuBuilder, window: MainWindow) -> None:
 
 def _add_playback(menu: _MenuBuilder, window: MainWindow) -> None:
     def on_bar(command: Callable[[PlaybackBar], None]) -> None:
-        if bar := window.area.pane().playback:
+        if bar := window.workspace.pane().playback:
             command(bar)
 
     actions = [
@@ -178,7 +145,7 @@ def _panel_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     area = window.area
 
     def turn_preset(steps: int) -> None:
-        area.pane().editor.turn_preset(steps)
+        window.workspace.pane().editor.turn_preset(steps)
 
     def by_name() -> list[tuple[str, Command]]:
         return [(entry.title, partial(area.open_panel, entry.id)) for entry in REGISTRY.entries()]
@@ -209,6 +176,7 @@ def _panel_menu(menu: _MenuBuilder, window: MainWindow) -> None:
 
 def _lecture_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     lecture = window.lecture
+    organiser = window.organiser
 
     def displays() -> list[tuple[str, Command]]:
         return [
@@ -221,16 +189,27 @@ def _lecture_menu(menu: _MenuBuilder, window: MainWindow) -> None:
 
     menu.add("&Present", window.present, "F5", "Shift+F5", icon="play")
     menu.add_list("Present &On", displays)
+    menu.add("&Rehearse", window.rehearse, "Ctrl+F5")
     menu.add_separator()
-    menu.add("&Next Scene", partial(lecture.walk, 1), "PgDown")
-    menu.add("Pre&vious Scene", partial(lecture.walk, -1), "PgUp")
-    menu.add("&Back to the Scene as Saved", lecture.back_to_saved, "Ctrl+Shift+R")
+    menu.add("&Next Step or Slide", partial(lecture.walk, 1), "PgDown")
+    menu.add("&Back", partial(lecture.walk, -1), "PgUp")
     menu.add_separator()
-    add = menu.add("&Add Scene", lecture.add, "Ctrl+L", icon="add")
-    add.triggered.connect(window.sides.show_lecture)
-    menu.add("&Update Scene", lecture.update, "Ctrl+U")
-    menu.add("&Duplicate Scene", lecture.duplicate, "Ctrl+D")
-    menu.add("De&lete Scene", lecture.delete)
+    for action in (
+        menu.add("&Add Slide", lecture.add, "Ctrl+L", icon="add"),
+        menu.add("Add a Slide of Words On&ly", lecture.add_words, "Ctrl+M"),
+    ):
+        action.triggered.connect(window.sides.show_lecture)
+    window.workspace.edit_words.setShortcut(QKeySequence("F6"))
+    menu.menu.addAction(window.workspace.edit_words)
+    menu.add("&Update Slide", lecture.update, "Ctrl+U")
+    menu.add("Add the Change as a S&tep", lecture.record_step, "Ctrl+J")
+    menu.add("R&eload Slide", lecture.back_to_saved, "Ctrl+Shift+R")
+    menu.add_separator()
+    menu.add("Begin or Rename a &Section…", organiser.ask_for_section)
+    menu.add("Move Slide Earlier", partial(organiser.move_by, -1), "Ctrl+Shift+PgUp")
+    menu.add("Move Slide Later", partial(organiser.move_by, 1), "Ctrl+Shift+PgDown")
+    menu.add("&Duplicate Slide", organiser.duplicate, "Ctrl+D")
+    menu.add("Delete Slide", organiser.delete)
 
 
 def _view_menu(menu: _MenuBuilder, window: MainWindow) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from hvgui.base.errors import InputError
+from hvgui.gui.common.notices import Message
 from hvgui.gui.pane.dock import PaneDock
 from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.widget import PaneWidget
@@ -42,6 +43,9 @@ class PaneArea(QMainWindow):
         self.docks: dict[str, PaneDock] = {}
         self._raised = self.active  # the pane that was last brought to the front
         self._is_covered = False
+        self._missed: set[str] = set()  # the panes that have changed while it was covered
+        self._pair: tuple[str, ...] = ()  # that stand side by side for a slide
+        self.message_elsewhere: Message | None = None  # for when the panes are out of view
         self.controls = ControlsColumn(services.appearance)
         self.comparison = ComparisonBar(services.store)
         self._tabs = DockTabs(self)
@@ -63,17 +67,17 @@ class PaneArea(QMainWindow):
 
     def pane(self, pane_id: str | None = None) -> PaneWidget:
         """Return a pane's widget; by default, the active one's. Raises if its panel is broken."""
-        dock = self.docks[pane_id or self.active]
+        dock = self.docks[pane_id] if pane_id else self._active_dock()
         dock.build()
         if dock.pane is None:
             raise InputError(dock.failure)
         return dock.pane
 
     def show_news(self, text: str) -> None:
-        self._active_dock().message.news(text)
+        (self.message_elsewhere or self._active_dock().message).news(text)
 
     def show_problem(self, text: str) -> None:
-        self._active_dock().message.problem(text)
+        (self.message_elsewhere or self._active_dock().message).problem(text)
 
     def open_panel(self, panel_id: str) -> None:
         self._store.apply(partial(pane_edits.open_panel, panel_id=panel_id))
@@ -115,10 +119,40 @@ class PaneArea(QMainWindow):
         original = self.docks[self.active]
         original.setFloating(False)
         self._store.apply(pane_edits.duplicate_to_compare)
-        self.addDockWidget(_AREA, self.docks[self.active], Qt.Orientation.Horizontal)
-        original.raise_()
+        self._split(original, self.docks[self.active])
+
+    def side_by_side(self) -> list[str]:
+        """Return the two panes that stand beside each other, from the left, if there are two."""
+        docks = self._docked_in_front()
+        return [dock.pane_id for dock in docks] if len(docks) == 2 and self.isVisible() else []
+
+    def _docked_in_front(self) -> list[PaneDock]:
+        shown = (dock for dock in self.docks.values() if dock.is_in_front and not dock.isHidden())
+        docked = [dock for dock in shown if not dock.isFloating()]
+        return sorted(docked, key=lambda dock: (dock.x(), dock.y()))
+
+    def _split(self, left: PaneDock, right: PaneDock) -> None:
+        self.addDockWidget(_AREA, right, Qt.Orientation.Horizontal)
+        for dock in (left, right):
+            dock.raise_()
         self.raise_active()
         QTimer.singleShot(0, self, self._share_width)
+
+    def _pair_for_slide(self) -> None:
+        """Put the two panes of a slide side by side, and make them tabs again afterwards."""
+        panes = self._store.document.slide_panes
+        pair = panes if len(panes) == 2 and all(each in self.docks for each in panes) else ()
+        if pair == self._pair:
+            return
+        old = [self.docks[each] for each in self._pair if each in self.docks]
+        self._pair = pair
+        if len(old) == 2 and not any(dock.isFloating() for dock in old):
+            for dock in (*self._tabs_beside(old[1]), old[1]):
+                self.tabifyDockWidget(old[0], dock)
+            self.raise_active()
+        docks = [self.docks[each] for each in pair]
+        if docks and docks[0] in self.tabifiedDockWidgets(docks[1]):
+            self._split(*docks)
 
     def close_pane(self, pane_id: str | None = None) -> None:
         pane_id = pane_id or self.active
@@ -166,8 +200,8 @@ class PaneArea(QMainWindow):
 
     def raise_active(self) -> None:
         self._raised = self.active
-        self.docks[self.active].show()
-        self.docks[self.active].raise_()
+        self._active_dock().show()
+        self._active_dock().raise_()
 
     def toggle_floating(self) -> None:
         dock = self.docks[self.active]
@@ -190,8 +224,12 @@ class PaneArea(QMainWindow):
         self.activate(active)
 
     def set_covered(self, is_covered: bool) -> None:
-        """Say whether a presentation on the same display hides the panes, so none need be drawn."""
+        """Say whether a presentation hides the panes, which then need not keep up with it."""
         self._is_covered = is_covered
+        if not is_covered and self._missed:
+            missed = frozenset(self._missed)
+            self._missed.clear()
+            self._follow(Change(panes=missed, jumped=missed, layout=True, lecture=True))
         self._compute_what_shows()
 
     def adopt_restored_layout(self) -> None:
@@ -219,14 +257,19 @@ class PaneArea(QMainWindow):
         return self.docks[self.active]
 
     def _follow(self, change: Change) -> None:
+        if self._is_covered:
+            self._missed |= change.panes | {self.active}
+            return
         if change.layout or change.jumped:
             self._match_document()
+        if change.lecture:
+            self._pair_for_slide()
         for pane_id in change.panes:
             dock = self.docks.get(pane_id)
             if dock is None or not dock.is_built:
                 continue
             if dock.pane and dock.pane.editor.is_current:
-                dock.pane.refresh(jumped=pane_id in change.jumped)
+                dock.pane.refresh(jumped=pane_id in change.jumped, stepped=change.stepped)
             else:
                 dock.clear()
                 self._later.start()
@@ -301,7 +344,9 @@ class PaneArea(QMainWindow):
                 dock.build()
             if dock.pane:
                 dock.pane.set_on_show(is_shown)
-        if in_front and self.docks[self.active] not in in_front and not self._is_covered:
+        if self._is_covered:
+            return
+        if in_front and self.docks[self.active] not in in_front and self.isVisible():
             self._follow_user_to(in_front[0])
         self._dress_docks()
 
@@ -314,8 +359,7 @@ class PaneArea(QMainWindow):
             is_named = not (dock.isFloating() or self._tabs_beside(dock))
             dock.title_bar.set_form(is_named, is_closable=len(shown) > 1)
             dock.title_bar.set_active(dock is owner)
-        docked = [dock for dock in shown if dock.is_in_front and not dock.isFloating()]
-        docked.sort(key=lambda dock: (dock.x(), dock.y()))
+        docked = self._docked_in_front()
         for dock in shown:
             if dock.pane:
                 dock.pane.view.set_has_neighbour(dock in docked and len(docked) > 1)

@@ -60,4 +60,4 @@ class QuitGuard(QObject):
             self._window.close()
 
         question = f"The class's answers in {pane.scene.panel.title} are not in the lecture."
-        ask(self._window, question, {"Add Them as a Scene": keep, "Discard Them": discard})
+        ask(self._window, question, {"Add Them as a Slide": keep, "Discard Them": discard})

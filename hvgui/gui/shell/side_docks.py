@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
 from hvgui.gui.common.appearance import Appearance
 
-_LECTURE_EMS = 19
+_LECTURE_EMS = 21
 _NOTES_EMS = 26
 _LEAST_EMS = 16
 

@@ -17,7 +17,7 @@ from hvgui.state import Change
 _FIRST_TO_SHRINK = (
     ("Open", "Save", "Undo", "Redo"),
     ("Lecture", "Controls", "Notes"),
-    ("Add scene", "Export", "Pin", "Hide", "Sweep"),
+    ("Add slide", "Export", "Pin", "Hide", "Sweep"),
 )
 
 
@@ -47,7 +47,7 @@ class Toolbar(QToolBar):
         space = QWidget()
         space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(space)
-        add(add="Add scene", export="Export", play="Present")
+        add(add="Add slide", export="Export", play="Present")
         self.addSeparator()
         add(controls="Controls", notes="Notes")
         self.buttons["Present"].setObjectName("present")
@@ -86,7 +86,7 @@ class Toolbar(QToolBar):
             submenu.deleteLater()
         menu.clear()
         with suppress(InputError):  # a broken panel has no tools, and its pane says why
-            fill(self._window.area.pane().tools, menu)
+            fill(self._window.workspace.pane().tools, menu)
 
     def _follow(self, _change: Change) -> None:
         pane = self._window.store.document.pane()

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -12,10 +12,10 @@ from PySide6.QtGui import (
     QScreen,
     QShowEvent,
 )
-from PySide6.QtWidgets import QDockWidget, QGridLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow
 
 from hvgui.base.errors import InputError
-from hvgui.data import Pasted
+from hvgui.data import PICTURE_ENDINGS, Pasted
 from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.compute import Compute
 from hvgui.gui.common.notices import ProgressStrip
@@ -31,8 +31,12 @@ from hvgui.gui.shell.offers import offer, offer_recovery
 from hvgui.gui.shell.pane_area import PaneArea
 from hvgui.gui.shell.quitting import QuitGuard
 from hvgui.gui.shell.side_docks import SideDocks
+from hvgui.gui.shell.workspace import Workspace
 from hvgui.gui.transfer.exporter import Exporter
+from hvgui.gui.transfer.importer import pasted_picture
+from hvgui.gui.transfer.lecture_dialog import LectureExportDialog
 from hvgui.lecture.files import holds_scenes
+from hvgui.lecture.slides import readable_slides
 from hvgui.panels.registry import is_panel_file
 from hvgui.state import Change, LectureEditor, Store
 
@@ -44,6 +48,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self._settings = settings
         self._may_close = False
+        self._is_covered = False
         self._once_mapped = QTimer(self, singleShot=True, interval=300)
         self._once_mapped.timeout.connect(self._raise_floating_docks)
         self.setAcceptDrops(True)
@@ -53,25 +58,18 @@ class MainWindow(QMainWindow):
         self.exporter = Exporter(self.compute, self)
         services = Services(store, self.compute, self.appearance, self.exporter)
         self.area = PaneArea(services)
-        self.lecture = LectureEditor(store, self.area.show_problem)
+        self.lecture = LectureEditor(store, self.area.show_problem, self.area.side_by_side)
+        self.workspace = Workspace(services, self.area, self.lecture)
         self.files = FileActions(services, self.lecture, settings, self)
         self.autosave = Autosave(home, store, self.compute, self)
         self.presenter = Presenter(services, self.lecture)
         self.gallery = Gallery(services, self)
-        self.organiser = SlideOrganiser(services, self.lecture)
+        self.organiser = SlideOrganiser(services, self.lecture, self.workspace.edit_words)
         self.notes = NotesBrowser(store, self.compute, self.appearance)
         self.sides = SideDocks(self, self.appearance, lecture=self.organiser, notes=self.notes)
         self.export_progress = ProgressStrip(self.exporter.cancel)
         self._guard = QuitGuard(services, self.lecture, self.files, window=self)
-        middle = QWidget()
-        grid = QGridLayout(middle)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(0)
-        grid.addWidget(self.area.comparison, 0, 0)
-        grid.addWidget(self.area, 1, 0)
-        grid.addWidget(self.area.controls, 0, 1, 2, 1)
-        grid.setRowStretch(1, 1)
-        self.setCentralWidget(middle)
+        self.setCentralWidget(self.workspace)
         self.export_progress.row.setContentsMargins(10, 0, 0, 0)  # it sets the bar's height
         self.statusBar().addPermanentWidget(self.export_progress)
         self.export_progress.hide()
@@ -85,7 +83,8 @@ class MainWindow(QMainWindow):
         self.destroyed.connect(self.presenter.deleteLater)
         self.area.hinted.connect(self.statusBar().showMessage)
         self.area.files_dropped.connect(self.open_files)
-        self.organiser.slides.panel_chosen.connect(self.area.open_panel)
+        self.organiser.copy_requested.connect(self.files.copy_slides)
+        self.organiser.paste_requested.connect(self.files.paste)
         self.gallery.chosen.connect(self.area.open_card)
         self.presenter.ended.connect(self._stop_presenting)
         self.exporter.progressed.connect(self.export_progress.show_progress)
@@ -103,7 +102,9 @@ class MainWindow(QMainWindow):
 
     def open_files(self, paths: list[Path]) -> None:
         """Open the first of the files, or as many as its panel takes at once."""
-        if holds_scenes(paths[0]):
+        if self.workspace.is_editing and paths[0].suffix.lower() in PICTURE_ENDINGS:
+            self.workspace.editor.insert_picture_file(paths[0])
+        elif holds_scenes(paths[0]):
             self.files.open(paths[0])
         elif is_panel_file(paths[0]):
             self.area.show_problem(
@@ -113,8 +114,30 @@ class MainWindow(QMainWindow):
             pane = self.area.pane_for(paths[0])
             pane.importer.open(paths[0], then=paths[1 : pane.editor.panel.files])
 
+    def copy(self) -> None:
+        """Copy the chosen slides if the list has the focus, and otherwise what is on view."""
+        document = self.store.document
+        if self.organiser.slides.hasFocus() or self.workspace.is_editing:
+            self.organiser.copy()
+        else:
+            self.files.copy_slides((document.pane().slide,))
+
+    def choose_export(self) -> None:
+        if self.workspace.is_editing:
+            self.choose_lecture_export()
+        else:
+            self.area.pane().choose_export()
+
+    def choose_lecture_export(self) -> None:
+        slides = readable_slides(self.lecture.slides)
+        if not slides:
+            raise InputError("The lecture has no slides yet. Press Add slide first.")
+        dialog = LectureExportDialog(slides, self.files.name, self)
+        dialog.export_requested.connect(self.exporter.export)
+        dialog.open()
+
     def paste(self) -> None:
-        """Take a file, cells, a picture or a scene. A spreadsheet offers cells as a picture too."""
+        """Take a file, cells, a picture or slides. A spreadsheet offers cells as a picture too."""
         clipboard = QGuiApplication.clipboard()
         mime = clipboard.mimeData()
         text = mime.text().strip("\r\n") if mime else ""
@@ -124,6 +147,8 @@ class MainWindow(QMainWindow):
         elif is_cells:
             cells = Pasted("the pasted cells", f"{text}\n".encode(errors="replace"))
             self.area.pane_for("pasted.tsv").importer.open(cells)
+        elif mime and mime.hasImage() and self.workspace.is_editing:
+            self.workspace.editor.insert_picture(pasted_picture(clipboard.image()))
         elif mime and mime.hasImage():
             self.area.pane_for("pasted.png").importer.take_picture(clipboard.image())
         else:
@@ -144,19 +169,38 @@ class MainWindow(QMainWindow):
         )
 
     def present(self, screen: QScreen | None = None) -> None:
-        """Present on the given display, or else on one that this window is not on, if any."""
+        """Present on the given display, or else on one that this window is not on, if any.
+
+        Another display, if there is one, gets the presenter's screen.
+        """
         if screen is None and self.presenter.isVisible():
-            screen = self.presenter.screen()
-        if screen is None:
-            others = (each for each in QGuiApplication.screens() if each is not self.screen())
-            screen = next(others, self.screen())
+            self.presenter.activateWindow()
+            return
+        screens = sorted(QGuiApplication.screens(), key=lambda each: each is not self.screen())
+        audience = screen or screens[min(1, len(screens) - 1)]
+        self._start_presenting(
+            audience, next((each for each in screens if each is not audience), None)
+        )
+
+    def rehearse(self) -> None:
+        """Show the presenter's screen alone."""
+        self._start_presenting(None, self.screen())
+
+    def _start_presenting(self, audience: QScreen | None, lecturer: QScreen | None) -> None:
         try:
-            self.area.pane()
+            if not self.store.document.shows_words:
+                self.area.pane()
         except InputError as error:
             self.area.show_problem(f"This pane cannot be presented. {error}")
             return
-        self.area.set_covered(screen is self.screen())
-        self.presenter.start(screen)
+        self._set_covered(True)
+        self.presenter.start(audience, lecturer)
+
+    def _set_covered(self, is_covered: bool) -> None:
+        if is_covered != self._is_covered:
+            self._is_covered = is_covered
+            for part in (self.workspace, self.area, self.organiser):
+                part.set_covered(is_covered)
 
     def toggle_full_screen(self) -> None:
         dock = self.area.docks[self.area.active]
@@ -212,7 +256,7 @@ class MainWindow(QMainWindow):
         self.area.show_news("hvgui did not close properly. This is where you were.")
 
     def _stop_presenting(self) -> None:
-        self.area.set_covered(False)
+        self._set_covered(False)
         self.activateWindow()
 
     def _follow(self, change: Change) -> None:
@@ -228,6 +272,12 @@ class MainWindow(QMainWindow):
         for dock in self.findChildren(QDockWidget):
             if dock.isFloating():
                 dock.raise_()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Come back to life if the lecturer turns to this window during a presentation."""
+        if event.type() == QEvent.Type.ActivationChange:
+            self._set_covered(self.presenter.isVisible() and not self.isActiveWindow())
+        super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._once_mapped.start()

@@ -13,6 +13,7 @@ from hvgui.base.arrays import Pixels
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
 from hvgui.data import AmbiguousError, Asset, Pasted, Photograph, ReadOptions, Source, Table
+from hvgui.data.images.pictures import photograph_from_array
 from hvgui.data.tables.options import UnreadableError
 from hvgui.data.tables.read import TEXT_ENDINGS
 from hvgui.gui.common.compute import Compute, explain
@@ -59,6 +60,15 @@ def _pixels_of(image: QImage) -> Pixels:
     return np.array(plain.constBits(), np.uint8).reshape(plain.height(), plain.width(), 4)
 
 
+def pasted_picture(image: QImage) -> Work[Photograph]:
+    return _photograph(_pixels_of(image))
+
+
+def _photograph(pixels: Pixels) -> Work[Photograph]:
+    yield Progress("Reading the picture")
+    return replace(photograph_from_array(pixels), name="pasted")
+
+
 class Importer(QObject):
     """Reads a file or the clipboard, and gives the result to the pane's panel."""
 
@@ -72,7 +82,7 @@ class Importer(QObject):
         super().__init__(parent)
         self._editor = editor
         self._compute = compute
-        self._key = (editor.pane_id, "import")
+        self._key = (id(self), "import")
 
     def open(
         self, source: Source, options: ReadOptions | None = None, then: Sequence[Source] = ()

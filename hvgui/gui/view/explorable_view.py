@@ -93,6 +93,10 @@ class ExplorableView(LinkedView):
         self._show_probes()
         return changed
 
+    def clear_page(self) -> None:
+        super().clear_page()
+        self._show_probes()
+
     def let_go(self) -> None:
         was_moving = self._wheel_frame is not None or self._is_panning
         self._wheel_rest.stop()
@@ -132,7 +136,7 @@ class ExplorableView(LinkedView):
                 if frame.box.grown(1).contains(*found.centre):
                     self.probes.append(ProbeItem(found, frame.box, self.page.canvas))
         for item in (*old, *self.probes):
-            self.update(item.region)
+            self.update_overlay(item.region)
 
     def _set_hovered(self, place: PlotPlace | None) -> None:
         if place != self._hovered:
@@ -142,7 +146,7 @@ class ExplorableView(LinkedView):
 
     def _show_band(self, band: QRectF) -> None:
         if band != self._band:
-            self.update((band | self._band).toAlignedRect().adjusted(-2, -2, 2, 2))
+            self.update_overlay((band | self._band).toAlignedRect().adjusted(-2, -2, 2, 2))
             self._band = band
 
     def paint_over(self, painter: QPainter) -> None:

@@ -103,6 +103,10 @@ class FigureView(PageView):
             self._aim(_GripPoint(grip, old.element) if grip else None)
         return changed
 
+    def clear_page(self) -> None:
+        self._aim(None)
+        super().clear_page()
+
     def _aim(self, target: _GripPoint | None) -> None:
         self._target = target
         before = self._halo
@@ -111,7 +115,7 @@ class FigureView(PageView):
             reach = QPointF(1, 1) * _HALO * self.page.canvas.em
             self._halo = QRectF(target.place - reach, target.place + reach)
         if self._halo != before:
-            self.update((before | self._halo).toAlignedRect())
+            self.update_overlay((before | self._halo).toAlignedRect())
 
     def paint_over(self, painter: QPainter) -> None:
         if self.page and not self._halo.isEmpty():

@@ -35,10 +35,10 @@ class LinkedView(FigureView):
 
     def _repaint_lit(self) -> None:
         if self.fades_other_marks:
-            self.update()
+            self.update_overlay(self.rect())
         for role, box in self.terms:
             if role is self.lit_role:
-                self.update(rectangle(box.grown(2)).toAlignedRect())
+                self.update_overlay(rectangle(box.grown(2)).toAlignedRect())
 
     def _light(self, role: Role | None, fades_other_marks: bool = False) -> None:
         if (role, fades_other_marks) != (self.lit_role, self.fades_other_marks):

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtWidgets import QFrame, QWidget
 
 from hvgui.figure.page import Key, Layer, Page
 from hvgui.figure.shapes import Box
@@ -27,11 +27,16 @@ def _items(layer: Layer, old: list[Item], page_box: Box) -> list[Item]:
 
 
 class PageView(QWidget):
+    """A page is sharp at any `magnification`, because it is painted and not stretched."""
+
     painted = Signal()
+    page_shown = Signal(object)
+    overlay_changed = Signal(object)  # a region, in the page's units
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.page: Page | None = None
+        self.magnification = 1.0
         self._paper = LIGHT.paper
         self._layers: dict[Key, list[Item]] = {}
         self._is_still = False
@@ -42,6 +47,31 @@ class PageView(QWidget):
         if paper != self._paper:
             self._paper = paper
             self.update()
+
+    def set_magnification(self, magnification: float) -> None:
+        if magnification != self.magnification:
+            self.magnification = magnification
+            self.update()
+
+    def update_part(self, part: QRect | QRegion) -> None:
+        """Repaint a part of the page, given in the page's own units."""
+        if self.magnification == 1:
+            self.update(part)
+            return
+        scaling = QTransform.fromScale(self.magnification, self.magnification)
+        self.update(scaling.mapRect(QRegion(part).boundingRect()).adjusted(-1, -1, 1, 1))
+
+    def update_overlay(self, part: QRect | QRegion) -> None:
+        """Repaint a part in which something that lies over the page has changed."""
+        self.update_part(part)
+        self.overlay_changed.emit(part)
+
+    def clear_page(self) -> None:
+        self.page = None
+        self._layers = {}
+        self.set_still(False)
+        self.update()
+        self.page_shown.emit(None)
 
     def show_page(self, page: Page) -> bool:
         """Show the page, and return whether a paint will follow."""
@@ -63,7 +93,8 @@ class PageView(QWidget):
                 for item in {*before, *after} if restacked else set(before) ^ set(after):
                     stale[key[0] or key] |= item.rect
         for rect in stale.values():
-            self.update(rect)
+            self.update_part(rect)
+        self.page_shown.emit(page)
         return any(not rect.isEmpty() for rect in stale.values())
 
     def sizeHint(self) -> QSize:
@@ -79,8 +110,12 @@ class PageView(QWidget):
             self._kept = None
 
     def _paint_page(self, painter: QPainter, region: QRegion) -> None:
-        ratio = self.devicePixelRatioF()
+        ratio = self.devicePixelRatioF() * self.magnification
         painter.fillRect(region.boundingRect(), QColor(*self._paper))
+        if self.magnification != 1:
+            painter.scale(self.magnification, self.magnification)
+            shrinking = QTransform.fromScale(1 / self.magnification, 1 / self.magnification)
+            region = QRegion(shrinking.mapRect(region.boundingRect()).adjusted(-1, -1, 1, 1))
         for items in self._layers.values():
             for item in items:
                 if region.intersects(item.rect):
@@ -89,9 +124,10 @@ class PageView(QWidget):
 
     def paint_layers(self, painter: QPainter, keys: list[Key]) -> None:
         """Paint some of the page's layers again, over what is there."""
+        ratio = painter.deviceTransform().m11()  # the painter may be a mirror's
         for key in keys:
             for item in self._layers[key]:
-                item.paint(painter, self.devicePixelRatioF())
+                item.paint(painter, ratio)
         painter.setClipping(False)
 
     def _kept_page(self) -> QPixmap:
@@ -111,6 +147,42 @@ class PageView(QWidget):
                 self._paint_page(painter, event.region())
             self.paint_over(painter)
         self.painted.emit()
+
+
+class FittedView(QWidget):
+    """Shows a page of any size as large as fits, within a thin frame."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frame = QFrame(self)
+        self._frame.setObjectName("mount")
+        self.view = PageView(self)
+        self.show_page(None)
+
+    def show_page(self, page: Page | None) -> None:
+        if page:
+            self.view.show_page(page)
+            self._fit()
+        for widget in (self._frame, self.view):
+            widget.setVisible(page is not None)
+
+    def _fit(self) -> None:
+        if page := self.view.page:
+            size = QSize(round(page.canvas.width), round(page.canvas.height))
+            rect = centred_within(self.rect().adjusted(1, 1, -1, -1), size)
+            self.view.setGeometry(rect)
+            self.view.set_magnification(max(rect.width(), 1) / size.width())
+            self._frame.setGeometry(rect.adjusted(-1, -1, 1, 1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+
+def centred_within(room: QRect, shape: QSize) -> QRect:
+    """Return the largest rectangle of that shape in the middle of the room."""
+    size = shape.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+    spare = (room.size() - size) / 2
+    return QRect(room.x() + spare.width(), room.y() + spare.height(), size.width(), size.height())
 
 
 def to_pixmap(page: Page) -> QPixmap:

@@ -1,4 +1,4 @@
-"""Small pictures of scenes, drawn one at a time on the compute thread."""
+"""Small pictures of scenes and slides, drawn one at a time on the compute thread."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -15,9 +15,13 @@ from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.compute import Compute
 from hvgui.gui.view.page_view import to_pixmap
 from hvgui.jobs.worker import Done, Report
+from hvgui.lecture import SlideState
+from hvgui.lecture.rendering import compose_slide, evaluate_scenes
 from hvgui.scene import Scene, evaluate
 
 _EMBLEM_BOLDNESS = 2.4
+
+Subject = Scene | SlideState
 
 
 def _as_emblem(figure: Figure) -> Figure:
@@ -33,19 +37,24 @@ def _as_emblem(figure: Figure) -> Figure:
     return Figure("", [replace(plot, title="", x=x, y=y, marks=marks)], rows=(plot.key,))
 
 
-def _small_page(scene: Scene, canvas: Canvas, main_plot_only: bool) -> Work[Page]:
+def _plots_only(figure: Figure) -> Figure:
+    return replace(figure, headline="", equations=(), note="", pinned="")
+
+
+def _small_page(subject: Subject, canvas: Canvas) -> Work[Page]:
+    """Return a scene as an emblem of its panel, or a slide without its figures' sentences."""
     yield Progress("")
-    figure = (yield from part_of(evaluate(scene), "", index=0, count=1)).figure
-    if main_plot_only:
-        figure = _as_emblem(figure)
-        canvas = replace(canvas, em=_EMBLEM_BOLDNESS * canvas.em)
-    return compose(
-        replace(figure, headline="", equations=(), note="", pinned=""), canvas, draft=True
-    )
+    if isinstance(subject, Scene):
+        figure = (yield from part_of(evaluate(subject), "", index=0, count=1)).figure
+        bold = replace(canvas, em=_EMBLEM_BOLDNESS * canvas.em)
+        return compose(_as_emblem(figure), bold, draft=True)
+    evaluations = yield from evaluate_scenes(subject)
+    bare = [replace(each, figure=_plots_only(each.figure)) for each in evaluations]
+    return compose_slide(subject, bare, canvas).page()
 
 
 class Thumbnails(QObject):
-    """The pictures for one list. A scene that cannot be drawn gets an empty icon."""
+    """The pictures for one list. Whatever cannot be drawn gets an empty icon."""
 
     changed = Signal()
 
@@ -54,32 +63,29 @@ class Thumbnails(QObject):
         compute: Compute,
         appearance: Appearance,
         size: QSize,
-        *,
-        main_plot_only: bool,
         parent: QObject,
     ) -> None:
         super().__init__(parent)
         self._compute = compute
         self._appearance = appearance
         self._size = size
-        self._main_plot_only = main_plot_only
         self._key = ("thumbnail", id(self))
-        self.icons: dict[Scene, QIcon] = {}
+        self.icons: dict[Subject, QIcon] = {}
         appearance.changed.connect(self._forget_all)
 
-    def draw_next(self, wanted: Iterable[Scene]) -> None:
-        """Start on the first of the scenes that has no picture, unless one is under way."""
-        scene = next((scene for scene in wanted if scene not in self.icons), None)
-        if scene is None or self._compute.busy(self._key):
+    def draw_next(self, wanted: Iterable[Subject]) -> None:
+        """Start on the first of the subjects that has no picture, unless one is under way."""
+        subject = next((subject for subject in wanted if subject not in self.icons), None)
+        if subject is None or self._compute.busy(self._key):
             return
         width = self._size.width()
         height = self._size.height()
         canvas = Canvas(width, height, Canvas.natural_em(width, height), self._appearance.theme)
-        work = _small_page(scene, canvas, self._main_plot_only)
-        self._compute.submit(self._key, work, partial(self._receive, scene))
+        work = _small_page(subject, canvas)
+        self._compute.submit(self._key, work, partial(self._receive, subject))
 
-    def keep_only(self, scenes: Collection[Scene]) -> None:
-        self.icons = {scene: icon for scene, icon in self.icons.items() if scene in scenes}
+    def keep_only(self, subjects: Collection[Subject]) -> None:
+        self.icons = {subject: icon for subject, icon in self.icons.items() if subject in subjects}
 
     def stop(self) -> None:
         self._compute.cancel(self._key)
@@ -89,7 +95,7 @@ class Thumbnails(QObject):
         self.icons = {}
         self.changed.emit()
 
-    def _receive(self, scene: Scene, report: Report) -> None:
+    def _receive(self, subject: Subject, report: Report) -> None:
         if isinstance(report, Progress):
             return
         icon = QIcon()
@@ -97,5 +103,5 @@ class Thumbnails(QObject):
             picture = to_pixmap(report.result)
             icon.addPixmap(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)
-        self.icons[scene] = icon
+        self.icons[subject] = icon
         self.changed.emit()

@@ -12,7 +12,7 @@ from hvgui.figure.frame import Canvas
 from hvgui.figure.geometry import corners
 from hvgui.figure.layout.margins import MARGIN
 from hvgui.figure.page import Key, Layer, Page
-from hvgui.figure.shapes import Box, Fill, Picture, Shape, moved
+from hvgui.figure.shapes import Box, Fill, Picture, Shape, Words, moved
 from hvgui.figure.style.theme import Role
 from hvgui.figure.text.markup import TextRun
 from hvgui.figure.text.typeset import LINE_HEIGHT
@@ -25,7 +25,7 @@ _CAPTION_SHARE = 0.4  # of the slide's height, which the words under a figure ma
 _PICTURE_SHARE = 0.42  # of the width, for pictures that stand beside words
 _CAPTION_PICTURE_SHARE = 0.22
 _USUAL_FIGURE_SHARE = 0.9  # of the slide's height; with less, a figure's text shrinks
-_NO_FIGURE = Figure("", [], ())
+NO_FIGURE = Figure("", [], ())
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,13 @@ class SlideLayout:
     canvases: tuple[Canvas, ...]
     warnings: tuple[str, ...]
 
+    def veils(self, hidden_lines: int) -> Layer:
+        """Return what to lay over the whole slide, so that its last lines look still to come."""
+        hidden = self.lines[max(len(self.lines) - hidden_lines, 0) :]
+        shapes = (shape for line in hidden for shape in line.shapes)
+        boxes = (shape.box for shape in shapes if isinstance(shape, Words | Picture))
+        return Layer([Fill((corners(box),), self.canvas.theme.paper, 0.65) for box in boxes])
+
     def page(self, hidden_lines: int = 0, figures: Sequence[Page] = ()) -> Page:
         """Return the slide without its last lines, and with the figures' pages in their boxes."""
         layers: dict[Key, Layer] = {("", ".title"): self.title}
@@ -67,7 +74,7 @@ class SlideLayout:
                 layers[plot + suffix, name] = layer.moved(box.left, box.top)
             for plot, frame in page.frames.items():
                 frames[plot + suffix] = frame.moved(box.left, box.top)
-        return Page(figures[0].figure if figures else _NO_FIGURE, self.canvas, frames, layers)
+        return Page(figures[0].figure if figures else NO_FIGURE, self.canvas, frames, layers)
 
 
 def _fitted(
@@ -234,6 +241,11 @@ def lay_out_slide(text: SlideText, figure_count: int, canvas: Canvas) -> SlideLa
         canvases=tuple(own for _, own in places),
         warnings=tuple(warnings),
     )
+
+
+def slide_em(width: float, height: float) -> float:
+    """Return the text size of a slide in the hall: room for words, and plots still worth seeing."""
+    return min(width / 52, height / 38)
 
 
 def lay_out_notes(notes: str, room: Box, canvas: Canvas) -> tuple[Layer, float, bool]:

@@ -1,0 +1,62 @@
+"""One live figure on a slide, on whose axes the class's guess can be sketched."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, Signal
+from PySide6.QtGui import QMouseEvent
+
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import Page
+from hvgui.figure.sketch import Sketch, with_sketches
+from hvgui.gui.pane.live_figure import LiveFigure
+from hvgui.gui.pane.services import Services
+from hvgui.state import PaneEditor
+
+
+class SlideFigure(LiveFigure):
+    """The slide's layout gives it its canvas."""
+
+    pressed = Signal()
+
+    def __init__(self, pane_id: str, services: Services, canvas: Canvas) -> None:
+        self.slide_canvas = canvas
+        self.editor = PaneEditor(services.store, pane_id)
+        super().__init__(self.editor, services.compute, services.appearance)
+        self.editor.complain = self.message.problem
+        self.sketches: list[Sketch] = []
+        self.setMinimumSize(0, 0)
+        self.explorer.shows_badge = False  # a slide may well be meant to be zoomed
+
+    def own_canvas(self) -> Canvas:
+        return self.slide_canvas
+
+    def show_page(self, page: Page) -> bool:
+        return super().show_page(with_sketches(page, self.sketches))
+
+    def show_sketches(self, sketches: list[Sketch]) -> None:
+        """Show these sketches. New ones are added to that same list."""
+        self.sketches = sketches
+        if self.updater.latest:
+            self.show_page(self.updater.latest.page)
+
+    def begin_sketch(self, place: QPointF) -> bool:
+        """Begin a stroke if the place is on the axes of a hidden curve. Return whether it is."""
+        hiding = {key.partition("/")[0] for key in self.editor.scene.hidden if "/" in key}
+        for plot, frame in self.page.frames.items() if self.page else ():
+            reach = frame.box.grown(self.slide_canvas.em)
+            if plot in hiding and reach.contains(place.x(), place.y()):
+                self.sketches.append(Sketch(plot, ()))
+                self.extend_sketch(place)
+                return True
+        return False
+
+    def extend_sketch(self, place: QPointF) -> None:
+        if self.sketches and self.page and (frame := self.page.frames.get(self.sketches[-1].plot)):
+            point = frame.to_data(place.x(), place.y())
+            last = self.sketches[-1]
+            self.sketches[-1] = replace(last, points=(*last.points, point))
+            self.show_sketches(self.sketches)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit()
+        super().mousePressEvent(event)
