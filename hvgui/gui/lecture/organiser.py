@@ -39,6 +39,7 @@ class SlideOrganiser(QWidget):
         self.buttons["Add words"].setToolTip("Add a slide of words only (Ctrl+M)")
         self.buttons["Add words"].clicked.connect(lecture.add_words)
         self.buttons["Edit words"].setDefaultAction(edit_words)
+        self.buttons["Edit words"].setObjectName("switch")
         self.buttons["Duplicate"].clicked.connect(self.duplicate)
         self.buttons["Delete"].clicked.connect(self.delete)
         row = QHBoxLayout()

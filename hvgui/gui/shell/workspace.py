@@ -1,7 +1,7 @@
 """The middle of the window: the panes, or else the editor of the current slide's words."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QVBoxLayout, QWidget
 
 from hvgui.gui.lecture.words_editor import WordsEditor
 from hvgui.gui.pane.services import Services
@@ -9,6 +9,8 @@ from hvgui.gui.pane.widget import PaneWidget
 from hvgui.gui.shell.pane_area import PaneArea
 from hvgui.lecture import Slide
 from hvgui.state import Change, LectureEditor
+
+_LEAST_WIDTH = 470  # of the panes: a small figure and its sidebar
 
 
 class Workspace(QWidget):
@@ -38,6 +40,8 @@ class Workspace(QWidget):
         for layout in (grid, column):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
+        # For an instant two new neighbours each have a sidebar, which must not widen the window.
+        area.setMinimumWidth(_LEAST_WIDTH)
         self.editor.hide()
         self._store.subscribe(self._follow)
 
@@ -77,9 +81,16 @@ class Workspace(QWidget):
             return
         document = self._store.document
         is_editing = self._is_asked_for or (document.shows_words and document.shows_slide)
+        focus = QApplication.focusWidget()
+        had_focus = focus is not None and self.isAncestorOf(focus)
+        has_switched = is_editing != self.is_editing
         # One goes before the other comes, or the window would grow to hold both.
         (self._panes if is_editing else self.editor).hide()
         (self.editor if is_editing else self._panes).show()
+        if has_switched and had_focus and is_editing:
+            self.editor.setFocus()
+        elif has_switched and had_focus:
+            self._area.focus_figure()
         self._area.message_elsewhere = self.editor.message if is_editing else None
         self.edit_words.setEnabled(isinstance(document.slide, Slide))
         self.edit_words.setChecked(is_editing)
