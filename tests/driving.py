@@ -3,12 +3,16 @@
 import time
 import warnings
 
+import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from hvgui.figure.layout.grips import grip_at
 
+KEY = Qt.Key
+CONTROL = Qt.KeyboardModifier.ControlModifier
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
@@ -86,6 +90,29 @@ def drag(widget, start, end, keys=NO_KEYS):
     for part in (0.5, 1.0):
         move(widget, start + (end - start) * part)
     release(widget, end)
+
+
+def key(which, modifiers=NO_KEYS):
+    QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), which, modifiers)
+    run_events(1)
+
+
+def push(button):
+    QTest.mouseClick(button, LEFT)
+
+
+def slide_to(control, *fractions):
+    slider = control.slider
+    press(slider, slider.place_of(fractions[0]))
+    for fraction in fractions:
+        move(slider, slider.place_of(fraction))
+    release(slider, slider.place_of(fractions[-1]))
+
+
+def pixels_of(widget):
+    """What a widget shows, as RGB."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
 
 
 def grip_place(pane, key, element=0):

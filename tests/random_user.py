@@ -15,9 +15,9 @@ from shiboken6 import isValid
 
 from hvgui.base.progress import finish
 from hvgui.export import ExportTask
+from hvgui.figure.page import as_shown
 from hvgui.gui.common.widgets import ComboBox, Slider
 from hvgui.gui.lecture.file_actions import SHIPPED
-from hvgui.gui.pane.figure_updater import suited
 from hvgui.gui.view.page_view import PageView
 from hvgui.lecture import Slide
 from hvgui.lecture.files import read_lecture
@@ -28,6 +28,8 @@ from tests.cases import same_picture
 
 _TYPED = ("0", "1", "2", "0,5", "0.25", "-3", "1e-4", "1e99", "", "many", "1; 2; 3", "s/h + a", "(")
 _PRESENTER_KEYS = (
+    Qt.Key.Key_D,
+    Qt.Key.Key_F,
     Qt.Key.Key_PageDown,
     Qt.Key.Key_PageDown,
     Qt.Key.Key_PageUp,
@@ -106,7 +108,7 @@ class RandomUser:
 
     @property
     def pane(self):
-        return self.area.pane()
+        return self.window.workspace.pane()
 
     def check(self):
         """Once all is still, the picture is that of the scene, down to the pixels."""
@@ -118,7 +120,7 @@ class RandomUser:
         if pane.training and pane.training.running:
             pane.training.train.click()
             driving.wait_until(
-                lambda: not self.window.compute.busy((pane.editor.pane_id, "train")),
+                lambda: not self.window.compute.busy(pane.training.job_key),
                 _LONGEST_JOB_S,
             )
         driving.settle(pane, _LONGEST_JOB_S)
@@ -127,7 +129,7 @@ class RandomUser:
         )  # a file may have just come
         scene, page = pane.editor.scene, pane.view.page
         assert scene == pane.view.evaluation.scene, "a stale scene"
-        figure = suited(finish(evaluate(scene)).figure, page.canvas)
+        figure = as_shown(finish(evaluate(scene)).figure, page.canvas)
         assert same_picture(page.figure, figure), "a stale figure"
         assert (page.canvas.width, page.canvas.height) == pane.view.size().toTuple(), "a stale size"
         QApplication.sendEvent(pane.view, QEvent(QEvent.Type.Leave))
@@ -278,9 +280,9 @@ class RandomUser:
     def edit_lecture(self):
         work = self.window.lecture
         walks = [partial(work.walk, steps) for steps in (1, 1, 1, -1)]
-        self.random.choice(
-            (work.add, work.update, work.duplicate, work.delete, work.delete, *walks)
-        )()
+        slides = (work.add, work.add_words, work.update, work.duplicate, work.delete, work.delete)
+        steps = (work.record_step, work.record_line, work.delete_step)
+        self.random.choice((*slides, *steps, self.window.workspace.edit_words.toggle, *walks))()
 
     def open_lecture(self):
         """After saving, so that nothing is asked."""
@@ -297,7 +299,10 @@ class RandomUser:
         )
 
     def present(self):
-        self.window.present()
+        screen = self.window.screen()
+        self.random.choice((self.window.present, self.window.rehearse))()
+        if self.random.random() < 0.3:
+            self.window.presenter.start(screen, screen)  # as on two displays
         for key in self.random.choices(_PRESENTER_KEYS, k=4):
             QTest.keyClick(self.window.presenter, key)
             driving.run_events(self.random.choice((0, 60)))
@@ -314,7 +319,7 @@ class RandomUser:
     def export(self):
         path = self.folder / f"figure.{self.random.choice(('png', 'pdf', 'svg', 'csv', 'gif'))}"
         self.window.exporter.cancel()
-        self.window.exporter.export(ExportTask((Slide(self.pane.editor.scene),), path))
+        self.window.exporter.export(ExportTask((Slide.of(self.pane.editor.scene),), path))
 
     def restyle(self):
         appearance = self.window.appearance

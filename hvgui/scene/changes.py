@@ -6,7 +6,7 @@ from typing import Any
 from hvgui.figure.text.markup import to_plain
 from hvgui.model.kinds import Integer, Purpose
 from hvgui.model.parameters import name_for, resolved, value_for, value_of
-from hvgui.scene.pinning import differences
+from hvgui.scene.pinning import differences, in_sentence
 from hvgui.scene.scene import HEADLINE, Scene, sweepable
 
 Pairs = tuple[tuple[str, Any], ...]
@@ -14,6 +14,7 @@ Pairs = tuple[tuple[str, Any], ...]
 _GLIDE_SECONDS = 1.6
 _SECONDS_PER_STEP = 0.8
 _LONGEST_SECONDS = 4.0
+_FEW_CHOICES = 8
 _MOST_NAMED = 2
 
 
@@ -70,15 +71,19 @@ class Glide:
     end: Scene
     last_step: int = 0  # of the panel's run, for a scene that stands at its end
 
+    def _slides(self, name: str) -> bool:
+        if value_of(self.start.params, name) == value_of(self.end.params, name):
+            return False
+        start, end = (resolved(scene.params, name) for scene in (self.start, self.end))
+        if start is None or end is None or start == end:
+            return False
+        # A few whole numbers are choices, such as a class, and those between are beside the point.
+        is_whole = isinstance(self.end.panel.parameter(name).kind, Integer)
+        return not is_whole or abs(end - start) > _FEW_CHOICES
+
     @property
     def _sliding(self) -> list[str]:
-        names = sweepable(self.end.panel, self.end.params)
-        return [
-            name
-            for name in names
-            if value_of(self.start.params, name) != value_of(self.end.params, name)
-            and None not in (resolved(self.start.params, name), resolved(self.end.params, name))
-        ]
+        return list(filter(self._slides, sweepable(self.end.panel, self.end.params)))
 
     @property
     def _steps(self) -> tuple[float, float]:
@@ -147,7 +152,8 @@ def describe_change(before: Scene, after: Scene) -> list[str]:
         before = replace(before, params=replace(before.params, **{str(step_name): step}))
     verb = "glide" if Glide(before, after).seconds else "set"
     found = differences(after, before.params)
-    phrases += [to_plain(f"{verb} {label} to {value}") for label, value, _ in found[:_MOST_NAMED]]
+    for label, value, _ in found[:_MOST_NAMED]:
+        phrases.append(to_plain(f"{verb} {in_sentence(label).removesuffix(' to')} to {value}"))
     if len(found) > _MOST_NAMED:
         phrases.append(f"{verb} {len(found) - _MOST_NAMED} more")
     if "sweep" in parts:

@@ -150,7 +150,7 @@ def differences(scene: Scene, other: Any) -> list[tuple[str, str, str]]:
     return found
 
 
-def _in_sentence(label: str) -> str:
+def in_sentence(label: str) -> str:
     """Return a label without its capital, unless that belongs to an abbreviation."""
     return label if label[1:2].isupper() else label[:1].lower() + label[1:]
 
@@ -166,7 +166,7 @@ def pin_summary(
     if not changed:
         return "Pinned. Change something to see before against after."
     changes = [
-        f"{_in_sentence(label)} went from {old} to {new}"
+        f"{in_sentence(label)} went from {old} to {new}"
         for label, new, old in changed[:_MOST_LISTED]
     ]
     if others := len(changed[_MOST_LISTED:]):

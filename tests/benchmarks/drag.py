@@ -121,7 +121,7 @@ def while_busy(window, panel_id):
     with tempfile.TemporaryDirectory() as folder:
         sweep = scene.whole_sweep("lam", "log_evidence_ratio")
         learner.training.train.click()
-        window.exporter.export(ExportTask((Slide(scene),), Path(folder, "a.gif"), sweep=sweep))
+        window.exporter.export(ExportTask((Slide.of(scene),), Path(folder, "a.gif"), sweep=sweep))
         driving.run_events(1000)
         times = drag_main_control(pane)
         throughout = learner.training.running and not Path(folder, "a.gif").exists()

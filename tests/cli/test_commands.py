@@ -158,4 +158,4 @@ def test_a_panel_launched_with_a_preset_takes_the_first_panes_place(monkeypatch)
     monkeypatch.setattr("hvgui.gui.startup.launch", openings.append)
     main(["recognition", "--preset", "trials"])
     (opening,) = openings
-    assert (opening.panel_id, opening.slide.scene.params.view) == ("recognition", "trials")
+    assert (opening.panel_id, opening.slide.scenes[0].params.view) == ("recognition", "trials")

@@ -435,7 +435,7 @@ def test_two_frames_share_one_scale_though_something_hot_enters_and_keep_it_when
     frames[0][5], frames[1][:12, :12] = 0, 30000
     scene = Scene.of("motion").adjusted(None, frames[0], {"second": frames[1]})
     assert hvgui.run("motion", data=frames[0], second=frames[1]).readouts["median_flow"] == FLOW
-    assert files.parse(files.to_bytes((Slide(scene),)).decode(), "a") == (Slide(scene),)
+    assert files.parse(files.to_bytes((Slide.of(scene),)).decode(), "a") == (Slide.of(scene),)
 
 
 def deep_png(path, levels, colour_type):

@@ -11,12 +11,13 @@ import hvgui
 from hvgui.base.progress import finish
 from hvgui.cli import main
 from hvgui.export import FigureExport, render
+from hvgui.export.formats import PageStyle
 from hvgui.figure.frame import Canvas
-from hvgui.figure.page import compose
 from hvgui.lecture import Slide
 from hvgui.lecture.files import open_lecture, save_lecture
+from hvgui.lecture.rendering import render_slide
 from hvgui.panels import find_panel
-from hvgui.scene import Scene, evaluate
+from hvgui.scene import Scene
 from tests.cases import (
     every_preset_in_turn,
     outcome_of,
@@ -117,19 +118,19 @@ def test_long_names_of_classes_stand_whole_in_the_legend(tmp_path):
 
 @pytest.mark.parametrize("slide", open_lecture(CASES / "captions.hvgui"), ids=range(4))
 def test_captions_are_wrapped_and_whole_on_a_slide_and_in_the_hall(slide):
-    figure = slide.captioned(finish(evaluate(slide.scene)).figure)
-    hall = Canvas(1280, 660, 660 / 38, live=True, steady=True)
-    for page in (FigureExport(figure, {}).page(), compose(figure, hall)):
-        assert [fault for fault in faults(page) if "crushed" not in fault] == []
-        for key, text in ((".title", slide.title), (".caption", slide.caption)):
-            (words,) = page.layers["", key].shapes
-            shown = [span.text for span in words.spans]
+    for canvas in (PageStyle().canvas(), Canvas(1280, 660, 660 / 38, live=True, steady=True)):
+        rendering = finish(render_slide(slide.finished, canvas))
+        assert [fault for fault in faults(rendering.page()) if "crushed" not in fault] == []
+        layout = rendering.layout
+        for layers, text in (([layout.title], slide.text.title), (layout.lines, slide.text.words)):
+            shapes = (shape for layer in layers for shape in layer.shapes)
+            shown = [span.text for each in shapes for span in getattr(each, "spans", ())]
             assert "".join(shown).replace(" ", "") == "".join(text.split())
-        assert "\n" not in slide.caption or shown[:2] == ["line one", "line two"]
+        assert "\n" not in slide.text.words or shown[:2] == ["line one", "line two"]
 
 
 def test_text_that_cannot_fit_or_be_drawn_is_warned_of(tmp_path, capsys):
-    scene = Slide(Scene.of("laplace"), title="\U00013000", caption="On and on. " * 5000)
+    scene = Slide.of(Scene.of("laplace"), title="\U00013000", words="On and on. " * 5000)
     save_lecture(tmp_path / "a.hvgui", (scene,))
     assert main(["export", str(tmp_path / "a.hvgui"), "-o", str(tmp_path / "a.png")]) == 0
     said = capsys.readouterr().err

@@ -23,7 +23,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     scenes = [Scene.of("laplace").with_values(alpha=9), Scene.of("search")]
     titled = [
-        Slide(each, title=f"Part {at}/2", caption="Costs $5 <b>")
+        Slide.of(each, title=f"Part {at}/2", words="Costs $5 <b>")
         for at, each in enumerate(scenes, 1)
     ]
     save_lecture(
@@ -40,7 +40,7 @@ def command_line(command):
 
 def test_a_lecture_becomes_a_handout_or_a_folder(folder, capsys):
     assert command_line("export talk.hvgui -o talk.pdf") == 0
-    assert "Leaving out scene 2" in capsys.readouterr().err
+    assert "Leaving out slide 2" in capsys.readouterr().err
     assert len(re.findall(rb"/Type /Page\b", (folder / "talk.pdf").read_bytes())) == 2
     assert [scene.title for scene in open_lecture(folder / "talk.pdf")] == ["Part 1/2", "Part 2/2"]
     assert command_line("export talk.hvgui -o figures/ --format svg") == 0
@@ -62,9 +62,9 @@ def test_a_picture_carries_its_scene_and_a_table_only_on_request(folder, ending)
     scene = Scene.of("em").adjusted(None, "mine.csv", {})
     assert command_line(f"export em --data mine.csv -o shy.{ending}") == 0
     assert command_line(f"export em --data mine.csv -o whole.{ending} --with-data") == 0
-    assert open_lecture(folder / f"whole.{ending}") == (Slide(scene),)
+    assert open_lecture(folder / f"whole.{ending}") == (Slide.of(scene),)
     assert "mine.csv, is not included" in open_lecture(folder / f"shy.{ending}")[0].reason
-    assert open_lecture(folder / f"shy.{ending}", [scene.params.data]) == (Slide(scene),)
+    assert open_lecture(folder / f"shy.{ending}", [scene.params.data]) == (Slide.of(scene),)
 
 
 def test_steps_become_a_gif_that_moves(folder):
@@ -95,7 +95,7 @@ def test_a_sweep_becomes_an_mp4_or_frames(folder):
     [
         ("export talk.hvgui -o one.png", "--scene"),
         ("run talk.hvgui --scene 2", "Unknown panel 'future'"),
-        ("run talk.hvgui --scene 9", "has 3 scenes"),
+        ("run talk.hvgui --scene 9", "has 3 slides"),
         ("export gbr -o face.gif", "--sweep"),
         ("export gbr --sweep lamb=1:2 -o face.gif", "Did you mean 'lam'"),
         ("export gbr --sweep lam=1:9 -o face.gif", "0.1 to 4"),

@@ -48,7 +48,7 @@ def test_the_toolbar_acts_on_the_active_pane_and_folds_the_sidebars(window):
         was_shown = side.isVisible()
         push(window, words)
         assert side.isVisible() != was_shown
-    push(window, "Add scene")
+    push(window, "Add slide")
     window.resizeDocks([window.sides.lecture], [60], Qt.Orientation.Horizontal)
     run_events(5)
     assert (window.organiser.isVisible(), window.organiser.width() > 200) == (True, True)

@@ -159,7 +159,7 @@ def test_all_of_it_works_from_the_keyboard(window, presenting):
     keys_go_to = pane.view
     if presenting:
         window.present()
-        pane, keys_go_to = settle(window.presenter.slide), window.presenter
+        pane, keys_go_to = settle(window.presenter.controls), window.presenter
 
     def press(key, modifiers=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(keys_go_to, key, modifiers)

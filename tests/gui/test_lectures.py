@@ -5,41 +5,32 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QPushButton
 
 import hvgui
 from hvgui.gui.lecture.file_actions import INTRODUCTION
 from hvgui.gui.shell.toolbar import Toolbar
 from hvgui.gui.transfer.export_dialog import ExportDialog
 from hvgui.lecture import Slide
-from hvgui.lecture.files import LectureFile, open_lecture
+from hvgui.lecture.files import open_lecture
 from hvgui.scene import Scene
 from hvgui.state.autosave import load_state
 from tests import driving
-from tests.driving import drop, run_events, settle, show_panel, wait_until
-
-KEY, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
-
-
-def key(which, modifiers=Qt.KeyboardModifier.NoModifier):
-    QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), which, modifiers)
-    run_events(1)
-
-
-def push(button):
-    QTest.mouseClick(button, driving.LEFT)
-
-
-def slide_to(control, *fractions):
-    slider = control.slider
-    driving.press(slider, slider.place_of(fractions[0]))
-    for fraction in fractions:
-        driving.move(slider, slider.place_of(fraction))
-    driving.release(slider, slider.place_of(fractions[-1]))
+from tests.driving import (
+    CONTROL,
+    KEY,
+    drop,
+    key,
+    push,
+    run_events,
+    settle,
+    show_panel,
+    slide_to,
+    wait_until,
+)
 
 
 def answer(window, button):
@@ -58,34 +49,28 @@ def titles(window):
     return [scene.title for scene in window.lecture.slides]
 
 
-@pytest.fixture
-def hall(open_window):
-    window = open_window(1024, 768)
-    from_the_two_faces_on = open_lecture(INTRODUCTION)[2:]
-    window.files.take(LectureFile(INTRODUCTION, from_the_two_faces_on, ""))
-    settle(window.area.pane())
-    key(KEY.Key_F5)
-    settle(window.presenter.slide)
-    return window
-
-
 def test_the_evening_before(open_window, tmp_path):
     window = open_window(1600, 900)
     window.sides.show_lecture()
-    editor, pane = window.organiser, show_panel(window, "laplace")
-    push(editor.buttons["Add"])
+    organiser, editor = window.organiser, window.workspace.editor
+    toolbar, pane = window.findChild(Toolbar), show_panel(window, "laplace")
+    push(toolbar.buttons["Add slide"])
+    push(organiser.buttons["Edit words"])
     editor.title.selectAll()
     QTest.keyClicks(editor.title, "First")
-    QTest.keyClicks(editor.caption, "Watch the width.")
-    push(window.findChild(Toolbar).buttons["Pin"])
+    QTest.keyClicks(editor.words, "Watch the width.")
+    push(toolbar.buttons["Pin"])
+    assert settle(pane).isVisible()
     slide_to(pane.sidebar.form.controls["alpha"], 0.5, 0.7)
-    push(editor.buttons["Update"])
+    push(organiser.slides.changed.buttons["Update"])
     show_panel(window, "em")
     driving.click(window.area.pane().view, window.area.pane().view.rect().center() / 1.5)
-    for name in ("Add", "Duplicate", "Delete", "Up"):
-        push(editor.buttons[name])
+    push(toolbar.buttons["Add slide"])
+    for name in ("Duplicate", "Delete"):
+        push(organiser.buttons[name])
+    key(KEY.Key_PageUp, CONTROL | Qt.KeyboardModifier.ShiftModifier)
     assert titles(window) == ["Step through it: E, then M", "First"]
-    wait_until(lambda: len(editor.slides.thumbnails.icons) == 2)
+    wait_until(lambda: len(organiser.slides.thumbnails.icons) == 2)
     assert window.isWindowModified()
 
     key(KEY.Key_S, CONTROL)
@@ -94,11 +79,8 @@ def test_the_evening_before(open_window, tmp_path):
     chooser.accept()
     edited, pinned = open_lecture(tmp_path / "talk.hvgui")
     assert (edited, pinned) == window.lecture.slides
-    assert (len(edited.scene.params.data.values), pinned.scene.pin.alpha, pinned.caption) == (
-        13,
-        2,
-        "Watch the width.",
-    )
+    assert len(edited.scenes[0].params.data.values) == 13
+    assert (pinned.scenes[0].pin.alpha, pinned.text.words) == (2, "Watch the width.")
     assert not window.isWindowModified()
 
     student = open_window(1600, 900)
@@ -107,7 +89,7 @@ def test_the_evening_before(open_window, tmp_path):
     QTest.mouseClick(
         scenes.viewport(), driving.LEFT, pos=scenes.visualItemRect(scenes.item(1)).center()
     )
-    assert settle(student.area.pane()).view.evaluation.scene == pinned.scene
+    assert settle(student.area.pane()).view.evaluation.scene == pinned.scenes[0]
     assert student.files.recent == [tmp_path / "talk.hvgui"]
 
 
@@ -121,7 +103,7 @@ def test_undo_and_redo_cover_every_change_and_a_drag_is_one_step(window):
         lambda: key(KEY.Key_K, CONTROL),
         lambda: pane.editor.toggle_hidden("curves/profile"),
         lambda: key(KEY.Key_L, CONTROL),
-        lambda: QTest.keyClicks(window.organiser.title, " and more"),
+        lambda: lecture.reword(title="Another title"),
         lambda: show_panel(window, "em"),
         lambda: window.area.pane().editor.set(components=2),
         lecture.delete,
@@ -153,7 +135,7 @@ def test_a_scene_is_copied_and_pasted_as_text(window):
     assert '"view": "nudge"' in QGuiApplication.clipboard().text()
     show_panel(window, "em")
     key(KEY.Key_V, CONTROL)
-    assert (window.lecture.slides, window.area.active) == ((Slide(scene),), "gbr")
+    assert (window.lecture.slides, window.area.active) == ((Slide.of(scene),), "gbr")
 
 
 def test_dropping_an_exported_picture_restores_its_scene(window, tmp_path):
@@ -199,8 +181,11 @@ home = pathlib.Path(sys.argv[1])
 window = create_window(QSettings(str(home / "hvgui.ini"), QSettings.Format.IniFormat), home)
 window.show()
 window.files.open(INTRODUCTION)
-window.lecture.go_to([slide.scene.panel.id for slide in window.lecture.slides].index("em"))
-window.lecture.reword(caption="Not saved yet")
+panels = [[scene.panel.id for scene in slide.scenes] for slide in window.lecture.slides]
+slides = enumerate(window.lecture.slides)
+window.lecture.go_to(next(at for at, slide in slides if panels[at] == ["em"] and slide.steps))
+window.lecture.walk(1)
+window.lecture.reword(words="Not saved yet")
 window.area.pane().editor.set(data=[1.5, 2, 8, 9.25], temperature=3)
 driving.wait_until(lambda: not window.autosave.pending)
 print("ready", flush=True)
@@ -220,11 +205,12 @@ def test_a_killed_window_comes_back_where_it_was(open_window, tmp_path):
     window = open_window()
     params = settle(window.area.pane()).view.evaluation.scene.params
     assert (params.temperature, params.data.values.ravel().tolist()) == (3, [1.5, 2, 8, 9.25])
-    assert (window.lecture.slide.scene.panel.id, window.lecture.slide.caption) == (
+    assert (window.lecture.slide.scenes[0].panel.id, window.lecture.slide.text.words) == (
         "em",
         "Not saved yet",
     )
     assert (window.store.path, window.store.modified) == (INTRODUCTION, True)
+    assert (window.lecture.step, window.store.document.shows_slide) == (1, True)
     window.close_without_asking()
     assert open_window().lecture.slides == ()
 
@@ -238,69 +224,6 @@ def test_the_introduction_is_offered_once(open_window):
     second = open_window()
     second.offer_introduction()
     assert "Open it" not in [button.text() for button in second.findChildren(QPushButton)]
-
-
-def test_the_clicker_shows_each_scene_finished_at_once(hall):
-    presenter, lecture = hall.presenter, hall.lecture.slides
-    assert presenter.isFullScreen()
-    for scene in lecture[1:]:
-        wait_until(lambda scene=scene: scene in presenter.ready)
-        QTest.keyClick(QApplication.focusWidget(), KEY.Key_PageDown)
-        assert presenter.slide.view.page is presenter.ready[scene].page  # before any event is run
-        assert presenter.slide.view.page.canvas.height == presenter.slide.view.height()
-        assert presenter.slide.view.updater.is_settled
-    key(KEY.Key_PageDown)
-    assert hall.lecture.slide == lecture[-1]
-
-
-def test_the_clicker_never_moves_a_control(hall):
-    lecture = hall.lecture.slides
-    for name, widget in (("lam", "slider"), ("lam", "field"), ("shape", "menu")):
-        getattr(hall.presenter.slide.controls[name], widget).setFocus()
-        key(KEY.Key_PageDown)
-        assert (hall.lecture.index, hall.store.document.pane("gbr").slide) == (1, lecture[0])
-        key(KEY.Key_PageUp)
-
-
-def test_improvising_in_the_hall(hall):
-    presenter, lecture = hall.presenter, hall.lecture
-    for blanker in (KEY.Key_B, KEY.Key_Period):
-        key(blanker)
-        assert presenter.shade.isVisible()
-        key(KEY.Key_PageDown)
-        assert (presenter.shade.isVisible(), lecture.index) == (False, 0)
-    key(KEY.Key_Question)
-    assert presenter.key_list.isVisible()
-    key(KEY.Key_Escape)
-    key(KEY.Key_Space)
-    wait_until(lambda: presenter.slide.editor.params.lam != 0.5)
-    key(KEY.Key_R)
-    run_events(50)
-    assert presenter.slide.editor.scene == lecture.slide.scene
-    key(KEY.Key_H)
-    assert "What do you expect?" in settle(presenter.slide).view.page.figure.headline
-    slide_to(presenter.slide.controls["lam"], 0.9)
-    improvised = presenter.slide.editor.scene
-    key(KEY.Key_Escape)
-    assert not presenter.isVisible()
-    assert settle(hall.area.pane()).editor.scene == improvised
-
-
-def test_space_plays_the_steps(hall):
-    hall.lecture.go_to([slide.scene.panel.id for slide in hall.lecture.slides].index("em"))
-    settle(hall.presenter.slide)
-    key(KEY.Key_Space)
-    wait_until(lambda: hall.area.pane().editor.params.step > 0.2)
-    key(KEY.Key_Space)
-    assert not hall.presenter.slide.playback.playing
-
-
-def test_presenting_survives_losing_its_display(hall):
-    hall.presenter.setGeometry(5000, 0, 300, 200)
-    hall.presenter.leave_screen(object())  # a test cannot unplug one, so this is what Qt would call
-    assert hall.presenter.geometry() == QGuiApplication.primaryScreen().geometry()
-    key(KEY.Key_PageDown)
-    assert settle(hall.presenter.slide).view.evaluation.scene == hall.lecture.slides[1].scene
 
 
 def test_sweeping_from_the_menu_and_dragging_along_it(window):
@@ -343,18 +266,6 @@ def test_saving_at_the_prompt_before_reopening_the_same_file_loses_nothing(windo
     window.files.open(tmp_path / "talk.hvgui")
     answer(window, QMessageBox.StandardButton.Save)
     assert len(window.lecture.slides) == len(open_lecture(tmp_path / "talk.hvgui")) == 2
-
-
-def test_typing_and_dragging_do_not_carry_into_the_next_scene(hall):
-    key(KEY.Key_PageDown)
-    controls = settle(hall.presenter.slide).controls
-    field, slider = controls["x"].field, controls["sigma"].slider
-    field.setFocus()
-    QTest.keyClicks(field, "1")
-    driving.press(slider, slider.place_of(0.1))
-    key(KEY.Key_PageDown)
-    driving.move(slider, slider.place_of(0.2))
-    assert (hall.area.pane().editor.scene, field.text()) == (hall.lecture.slides[2].scene, "10")
 
 
 def test_changes_are_kept_while_a_parameter_plays(window, tmp_path):

@@ -77,10 +77,10 @@ def test_an_ambiguous_file_is_settled_by_a_button_and_read_again_by_a_menu(windo
 
 def test_a_large_lecture_is_opened_off_the_windows_thread(window, tmp_path):
     scene = Scene.of("robust").adjusted(None, np.random.default_rng(0).random(300_000), {})
-    files.save_lecture(tmp_path / "big.hvgui", (Slide(scene),))
+    files.save_lecture(tmp_path / "big.hvgui", (Slide.of(scene),))
     window.files.open(tmp_path / "big.hvgui")
     assert window.lecture.slides == ()
-    wait_until(lambda: window.lecture.slides == (Slide(scene),))
+    wait_until(lambda: window.lecture.slides == (Slide.of(scene),))
 
 
 @pytest.mark.parametrize("panel", ["search", "detection"])
@@ -111,7 +111,7 @@ def test_the_class_answers_blocks_that_join_the_plot_and_can_be_saved(
     saved = read_table(tmp_path / "class.csv")
     assert saved.values.tolist() == pane.editor.params.answers.values.tolist()
     assert "the table is 89% correct" in hvgui.run(panel, data=tmp_path / "class.csv").headline
-    assert window.lecture.slides[0].scene.params.answers is None
+    assert window.lecture.slides[0].scenes[0].params.answers is None
 
 
 def test_points_are_added_relabelled_and_fitted_by_a_chosen_label(window, tmp_path):
@@ -157,7 +157,7 @@ def test_a_long_readout_leaves_the_labels_and_controls_in_place(window):
     sidebar, table = pane.sidebar, dict(zip("abcdefgh", x.T, strict=True))
     label, weights = sidebar.readouts.rows["weights"]
     window.lecture.show(
-        Slide(
+        Slide.of(
             pane.editor.scene.adjusted(
                 None, table | {"kind": list("xyz") * 10}, {"columns": list(table)}
             )

@@ -131,14 +131,14 @@ def test_a_panel_file_gets_handles_undo_notes_slides_presenting_and_export(windo
     wait_until(lambda: "odds on a bent coin" in window.notes.toPlainText())
 
     window.present()
-    assert settle(window.presenter.slide).view.page.figure.title == "13 heads"
+    assert window.presenter.stage.words.page.words[0].spans[0].text == "13 heads"
     window.presenter.close()
 
     coin.write_text("The export must use the code that the window has.")
     settle(pane).choose_export()
     pane.findChild(ExportDialog).save_to(coin.with_suffix(".svg"))
     wait_until(lambda: not window.exporter.running)
-    assert open_lecture(coin.with_suffix(".svg"))[0].scene == dragged
+    assert open_lecture(coin.with_suffix(".svg"))[0].scenes == (dragged,)
 
 
 def test_reloading_takes_new_code_keeps_the_work_and_shows_a_fault_in_its_pane(window, coin):

@@ -19,7 +19,7 @@ from hvgui.lecture.files import open_lecture, save_lecture
 from hvgui.scene import Scene
 from tests.driving import answer, question, run_events, settle, show_panel, wait_until
 
-THEIRS = (Slide(Scene.of("laplace")),) * 3
+THEIRS = (Slide.of(Scene.of("laplace")),) * 3
 
 
 def type_name(window, path):
@@ -176,12 +176,12 @@ def test_answers_stay_with_their_stimulus_and_out_of_saved_scenes(window, monkey
     window.close()
     answer(window, "Add Them as a Scene")
     answer(window, "Cancel")
-    assert (lecture.slides[0], lecture.slides[1].scene.params) == (saved[0], pane.editor.params)
+    assert (lecture.slides[0], lecture.slides[1].scenes[0].params) == (saved[0], pane.editor.params)
 
 
 def test_quitting_during_an_export_asks_and_can_wait_for_it(window, tmp_path):
     pane = show_panel(window, "laplace")
-    window.exporter.export(ExportTask((Slide(pane.editor.scene),), tmp_path / "a.pdf"))
+    window.exporter.export(ExportTask((Slide.of(pane.editor.scene),), tmp_path / "a.pdf"))
     window.close()
     assert (window.isVisible(), "a.pdf is still" in question(window).text()) == (True, True)
     answer(window, "Finish, Then Quit")
@@ -191,7 +191,7 @@ def test_quitting_during_an_export_asks_and_can_wait_for_it(window, tmp_path):
 
 def test_a_large_lecture_is_saved_while_work_goes_on(window, tmp_path):
     table = np.random.default_rng(0).random(300_000)
-    window.lecture.insert((Slide(Scene.of("robust").adjusted(None, table, {})),))
+    window.lecture.insert((Slide.of(Scene.of("robust").adjusted(None, table, {})),))
     window.files.save_to(path := tmp_path / "big.hvgui")
     assert (path.exists(), window.store.modified) == (False, True)
     window.lecture.reword(title="Typed meanwhile")

@@ -308,7 +308,7 @@ window = open_window(800, 600)
 pane = driving.show_panel(window, "gbr", "evidence")
 pane.editor.set(check=True, lights=16, shadows="cast")
 driving.wait_until(pane.progress.isVisible)
-window.exporter.export(ExportTask((Slide(pane.editor.scene),), pathlib.Path(sys.argv[1])))
+window.exporter.export(ExportTask((Slide.of(pane.editor.scene),), pathlib.Path(sys.argv[1])))
 driving.run_events(100)
 assert window.compute.busy()
 window.close()
@@ -403,7 +403,7 @@ def test_a_view_that_was_covered_by_the_presenter_is_outdated_too(window):
     place = driving.grip_place(pane, "start-2")
     window.present()
     pane.editor.set(components=2)
-    params = settle(window.presenter.slide).editor.params
+    params = settle(window.presenter.controls).editor.params
     window.presenter.close()
     driving.drag(pane.view, place, place * 0.9)
     assert settle(pane).editor.params == params

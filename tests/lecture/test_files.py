@@ -4,45 +4,33 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hvgui.lecture.records import slide_record
 
 from hvgui.base.errors import InputError
-from hvgui.base.files import resource
 from hvgui.base.progress import finish
-from hvgui.export import FigureExport
-from hvgui.figure import Figure
-from hvgui.figure.frame import Canvas
-from hvgui.figure.page import compose
-from hvgui.figure.text.markup import to_plain
-from hvgui.lecture import Slide, UnreadableSlide, files
+from hvgui.lecture import Slide, SlideText, UnreadableSlide, files
+from hvgui.lecture.slide_records import slide_record
 from hvgui.panels import all_panels
 from hvgui.scene import Scene, evaluate
-from tests.figure.test_pages import faults
 
 FIXTURES = Path(__file__).parent / "fixtures"  # written by past releases: never edit or remake them
 ONE_PANEL_EACH = sorted(set(FIXTURES.glob("v1-*.hvgui")) - {FIXTURES / "v1-lecture.hvgui"})
-SHIPPED = [
-    pytest.param(scene, id=f"{path.stem}:{number}")
-    for path in sorted(resource("lectures").glob("*.hvgui"))
-    for number, scene in enumerate(files.open_lecture(path), start=1)
-]
 WITH_TABLE = Scene.of("em").adjusted(None, [[0.1, 2], [1, np.nan], [5, 1 / 3], [7, 8]], {})
 
 
 def document(*scenes):
-    slides = (Slide(each) if isinstance(each, Scene) else each for each in scenes)
+    slides = (Slide.of(each) if isinstance(each, Scene) else each for each in scenes)
     return json.loads(files.to_bytes(tuple(slides)))
 
 
 def reopened(content):
     slides = files.parse(json.dumps(content), "talk.hvgui")
-    return tuple(each.scene if isinstance(each, Slide) else each for each in slides)
+    return tuple(each.scenes[0] if getattr(each, "scenes", ()) else each for each in slides)
 
 
 def assert_whole(slide, saved):
     """A later release may add parameters to a version 1 scene, but never change one."""
     again = json.loads(json.dumps(slide_record(slide, {})))
-    again |= again.pop("scenes")[0]
+    again |= again.pop("scenes")[0] | {"caption": again.get("caption", "")}
     for part, value in saved.items():
         if isinstance(value, dict):
             assert value.items() <= again[part].items()
@@ -54,7 +42,7 @@ def assert_whole(slide, saved):
 def test_version_1_files_open_whole(path):
     (slide,), (saved,) = files.open_lecture(path), json.loads(path.read_bytes())["scenes"]
     assert_whole(slide, saved)
-    assert any(value is not None for value in finish(evaluate(slide.scene)).readouts.values())
+    assert any(value is not None for value in finish(evaluate(slide.scenes[0])).readouts.values())
 
 
 def test_a_version_1_lecture_is_whole_after_a_round_through_version_2(tmp_path):
@@ -66,40 +54,29 @@ def test_a_version_1_lecture_is_whole_after_a_round_through_version_2(tmp_path):
     for slide, saved in zip(lecture, old["scenes"], strict=True):
         assert_whole(slide, saved)
     assert [type(slide) for slide in lecture] == [Slide, Slide, UnreadableSlide, Slide]
-    assert lecture[0].scene.params.data.values.ravel().tolist() == [1.5, 2, 8, 9.25]
-    assert to_plain(lecture[0].captioned(Figure("", [], ())).caption) == "$5 or $6\n*plain*"
-    assert "the class is" in finish(evaluate(lecture[1].scene)).figure.headline
+    assert lecture[0].scenes[0].params.data.values.ravel().tolist() == [1.5, 2, 8, 9.25]
+    assert [line.text for line in lecture[0].text.lines] == ["$5 or $6", "*plain*"]
+    assert "the class is" in finish(evaluate(lecture[1].scenes[0])).figure.headline
 
 
 @pytest.mark.parametrize("ending", ["png", "svg", "pdf"])
 def test_the_scene_in_a_version_1_picture_opens_whole(ending):
-    expected = Slide(Scene.of("laplace").with_values(alpha=9), "A title", "$5 or $6")
+    expected = Slide(
+        (Scene.of("laplace").with_values(alpha=9),), SlideText("A title", "$5 or $6", is_plain=True)
+    )
     assert files.open_lecture(FIXTURES / f"v1-picture.{ending}") == (expected,)
-
-
-@pytest.mark.parametrize("slide", SHIPPED)
-def test_every_shipped_scene_makes_a_clean_slide(slide):
-    scene = slide.scene
-    outcome = finish(evaluate(scene))
-    assert slide.title
-    assert slide.caption
-    assert scene.hidden - {"headline"} <= {item.key for item in outcome.hideables}
-    for width, height in ((1024, 661), (1920, 1022)):
-        canvas = Canvas(width, height, height / 38, live=True, steady=True)
-        assert faults(compose(slide.captioned(outcome.figure), canvas, draft=True)) == []
-    assert faults(FigureExport(slide.captioned(outcome.figure), {}).page()) == []
 
 
 def test_every_preset_survives_saving_with_every_parameter_written(tmp_path):
     lecture = tuple(
-        Slide(Scene(panel, panel.preset(preset.name), pin=panel.params()), caption="σ \ud800\n")
+        Slide.of(Scene(panel, panel.preset(preset.name), pin=panel.params()), words="σ \ud800\n")
         for panel in all_panels()
         for preset in panel.presets
     )
     files.save_lecture(tmp_path / "all.hvgui", lecture)
     assert files.open_lecture(tmp_path / "all.hvgui") == lecture
     for slide, saved in zip(lecture, document(*lecture)["slides"], strict=True):
-        scene, (record,) = slide.scene, saved["scenes"]
+        scene, (record,) = slide.scenes[0], saved["scenes"]
         assert record["parameters"].keys() == record["pin"].keys() == scene.panel.parameters.keys()
 
 
@@ -121,7 +98,7 @@ def test_a_table_is_embedded_exactly_and_once():
         (b'{"format": "hvgui lecture", "version": 1, "scenes": 3}', "should be a list"),
         (
             b'{"format": "hvgui lecture", "version": 1, "scenes": [' + b"{}," * 1000 + b"{}]}",
-            "1,001 scenes",
+            "1,001 slides",
         ),
     ],
     ids=range(8),
@@ -134,13 +111,13 @@ def test_a_file_that_cannot_be_opened_says_why(tmp_path, content, complaint):
 
 def test_save_never_writes_what_open_would_refuse(tmp_path, monkeypatch):
     path = tmp_path / "talk.hvgui"
-    files.save_lecture(path, (Slide(WITH_TABLE),))
+    files.save_lecture(path, (Slide.of(WITH_TABLE),))
     saved = path.read_bytes()
-    with pytest.raises(InputError, match="at most 1,000 scenes"):
-        files.save_lecture(path, (Slide(WITH_TABLE),) * 1001)
+    with pytest.raises(InputError, match="at most 1,000 slides"):
+        files.save_lecture(path, (Slide.of(WITH_TABLE),) * 1001)
     monkeypatch.setattr(files, "MOST_BYTES", len(saved) - 1)
     for refused in (
-        lambda: files.save_lecture(path, (Slide(WITH_TABLE),)),
+        lambda: files.save_lecture(path, (Slide.of(WITH_TABLE),)),
         lambda: files.open_lecture(path),
     ):
         with pytest.raises(InputError, match="larger than the limit"):
@@ -180,13 +157,7 @@ def test_any_value_anywhere_gives_a_scene_or_a_reason():
                 kinds.add(type(entry))
                 assert type(reopened(document(entry))[0]) is type(entry)
             part[name] = kept
-    assert kinds == {Scene, UnreadableSlide}
-
-
-def test_the_introduction_covers_every_figure_of_the_chapter():
-    lecture = files.open_lecture(resource("lectures", "hidden-variables.hvgui"))
-    numbers = [scene.title.partition(":")[0] for scene in lecture if scene.title.startswith("Fig.")]
-    assert numbers == [f"Fig. 3.{number}" for number in range(1, 15)]
+    assert kinds == {Scene, Slide, UnreadableSlide}
 
 
 def test_a_large_table_is_packed_exactly_and_damage_is_caught():

@@ -101,7 +101,7 @@ def test_no_grid_no_edges_and_no_lens_are_each_said(tmp_path, capsys):
 
 def test_a_photograph_is_saved_exactly_and_a_damaged_one_spoils_only_its_scene(picture):
     scene = Scene.of("manhattan").adjusted(None, np.asarray(picture), {})
-    lecture = Slide(scene), Slide(Scene.of("em"))
+    lecture = Slide.of(scene), Slide.of(Scene.of("em"))
     text = files.to_bytes(lecture).decode()
     assert files.parse(text, "talk") == lecture
     for old, new in (

@@ -103,7 +103,7 @@ def test_held_out_error_nears_the_best_possible():
 
 
 def test_labels_are_saved_with_their_table():
-    slide = Slide(Scene.of("max-margin").adjusted(None, POINTS, {}))
+    slide = Slide.of(Scene.of("max-margin").adjusted(None, POINTS, {}))
     text = files.to_bytes((slide,)).decode()
     assert files.parse(text, "talk") == (slide,)
     assert "damaged" in files.parse(text.replace('"0011.0"', '"0017.0"'), "talk")[0].reason

@@ -40,7 +40,7 @@ def test_a_folder_is_learnt_and_the_weights_outlive_it(panel, tmp_path):
     scene = finish(Scene.of(panel).adjusted(None, folder, {"train": True}).trained())
     readouts = finish(evaluate(scene)).readouts
     assert BARS[panel](readouts)
-    save_lecture(file, (Slide(scene),))
+    save_lecture(file, (Slide.of(scene),))
     (again,) = open_lecture(file)
     assert finish(evaluate(again.scene)).readouts == readouts
     shutil.rmtree(folder)

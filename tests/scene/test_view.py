@@ -106,7 +106,7 @@ def test_impossible_limits_are_refused_with_the_cause(tmp_path, capsys, text, ca
 @pytest.mark.parametrize("damage", [{"limits": [1, 1]}, {"limits": 3}, {"letter": 1}, {"log": "y"}])
 def test_a_damaged_view_spoils_only_its_slide(damage):
     view = View((AxisView("curves", "y", (0.1, 2.0), log=True),), enlarged="curves")
-    lecture = Slide(replace(Scene.of("phase-space"), view=view)), Slide(Scene.of("em"))
+    lecture = Slide.of(replace(Scene.of("phase-space"), view=view)), Slide.of(Scene.of("em"))
     record = json.loads(files.to_bytes(lecture))
     assert files.parse(json.dumps(record), "talk") == lecture
     record["slides"][0]["scenes"][0]["view"]["axes"][0] |= damage

@@ -182,7 +182,7 @@ def test_a_version_1_autosave_opens_whole(tmp_path):
         assert isinstance(document.lecture[2], UnreadableSlide)
         assert document.lecture[2].record == saved[2].record
         assert [document.pane(name).slide for name in ("em", "search")] == list(saved[:2])
-        assert document.pane().slide == Slide(Scene.of("laplace").with_values(alpha=7))
+        assert document.pane().slide == Slide.of(Scene.of("laplace").with_values(alpha=7))
         save_state(tmp_path, state)
 
 

@@ -53,7 +53,9 @@ def lay_out_margins(figure: Figure, canvas: Canvas) -> tuple[dict[str, list[Word
     bottom += 0.3 * em
     note = typeset(figure.note, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
     words[".note"] = note.at(left, bottom, down=1.0)
-    if figure.note:
+    if canvas.main_plot_only:  # it stands beside another, whose note may be longer
+        bottom -= max(note.height, lines * _NOTE_SIZE * em * LINE_HEIGHT) + 0.35 * em
+    elif figure.note:
         bottom -= note.height + 0.35 * em
 
     pinned = typeset(figure.pinned, _PIN_SIZE * em, theme.ink, theme, width=width, lines=lines - 1)

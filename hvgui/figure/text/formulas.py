@@ -21,6 +21,8 @@ _SCALE = _ENLARGEMENT / _SIZE
 _TRACING_SIZE = 1000
 _SLOT = "slot"
 _STRETCHING = {"mrow", "mn", "msub", "msup"}  # a slot within only these can grow to the right
+# ziamath would space it as a subtraction.
+_SIGN_OF_A_TERM = re.compile(r"([=<>]|\\(?:le|ge|leq|geq|approx|propto))\s*(-|\\pm\b)")
 
 ZIAMATH_LOCK = Lock()  # its fonts read from one open file
 
@@ -132,7 +134,8 @@ def _laid_out(latex: str, display: bool) -> _Layout:
 
     try:
         with ZIAMATH_LOCK:
-            return _read(ziamath.Latex(standard_latex(latex), size=_SIZE, inline=not display).node)
+            source = _SIGN_OF_A_TERM.sub(r"\1{\2}", standard_latex(latex))
+            return _read(ziamath.Latex(source, size=_SIZE, inline=not display).node)
     except Exception as error:  # neither it nor its converter has a common class of errors
         raise bad_formula(latex) from error
 

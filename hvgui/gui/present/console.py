@@ -137,7 +137,7 @@ class Clocks(QWidget):
         self._tick.stop()
 
 
-class Room(QWidget):
+class Room(QFrame):
     """A place that something else is laid over."""
 
     resized = Signal()
@@ -165,6 +165,7 @@ class Console(QWidget):
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.clocks = Clocks()
         self.slide_room = Room()
+        self.slide_room.setObjectName("mount")
         self.next_view = FittedView()
         self.next_view.setAccessibleName("The next step")
         self.notes = SpeakersNotes(services)

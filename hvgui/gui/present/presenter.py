@@ -30,7 +30,7 @@ from hvgui.state import Change, LectureEditor, presenting
 Controls = ControlStrip | ConsoleControls
 
 _AFTER_THE_SLIDE_MS = 40  # the slide is painted first, and then all that is around it
-_SLIDE_MARGINS = QMargins(8, 8, 8, 0)
+_SLIDE_MARGINS = QMargins(6, 6, 6, 6)
 _TOOLS = {"Pointer": Tool.POINTER, "Spotlight": Tool.SPOTLIGHT, "Pen": Tool.PEN}
 _ARROWS = {Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1}
 
@@ -67,7 +67,6 @@ class Presenter(QWidget):
         self._keys = KeyFilter([self, self.audience], commands)
         self._later = QTimer(self, singleShot=True, interval=_AFTER_THE_SLIDE_MS)
         self._later.timeout.connect(self._show_surroundings)
-        self.destroyed.connect(self.audience.deleteLater)
         self.audience.installEventFilter(self)
         self.stage.figure_dropped.connect(self._drop_controls)
         self.stage.ink.tool_changed.connect(self._show_switches)

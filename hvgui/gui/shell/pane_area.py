@@ -138,12 +138,12 @@ class PaneArea(QMainWindow):
         self.raise_active()
         QTimer.singleShot(0, self, self._share_width)
 
-    def _pair_for_slide(self) -> None:
-        """Put the two panes of a slide side by side, and make them tabs again afterwards."""
+    def _pair_for_slide(self) -> bool:
+        """Put a slide's two panes side by side, or back into tabs. Return whether any moved."""
         panes = self._store.document.slide_panes
         pair = panes if len(panes) == 2 and all(each in self.docks for each in panes) else ()
-        if pair == self._pair:
-            return
+        if pair == self._pair or self._is_covered or not self.isVisible():
+            return False
         old = [self.docks[each] for each in self._pair if each in self.docks]
         self._pair = pair
         if len(old) == 2 and not any(dock.isFloating() for dock in old):
@@ -151,8 +151,9 @@ class PaneArea(QMainWindow):
                 self.tabifyDockWidget(old[0], dock)
             self.raise_active()
         docks = [self.docks[each] for each in pair]
-        if docks and docks[0] in self.tabifiedDockWidgets(docks[1]):
+        if docks and not any(dock.isFloating() for dock in docks):
             self._split(*docks)
+        return True
 
     def close_pane(self, pane_id: str | None = None) -> None:
         pane_id = pane_id or self.active
@@ -263,7 +264,7 @@ class PaneArea(QMainWindow):
         if change.layout or change.jumped:
             self._match_document()
         if change.lecture:
-            self._pair_for_slide()
+            self._later.start()
         for pane_id in change.panes:
             dock = self.docks.get(pane_id)
             if dock is None or not dock.is_built:
@@ -335,6 +336,9 @@ class PaneArea(QMainWindow):
             self._later.start()
 
     def _compute_what_shows(self) -> None:
+        if self._pair_for_slide():
+            self._later.start()
+            return
         in_front = [
             dock for dock in self.docks.values() if dock.is_in_front and not dock.isHidden()
         ]
@@ -382,4 +386,5 @@ class PaneArea(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():  # a tab raised before its bar exists does not stay in front
             self.layout().activate()  # type: ignore[union-attr]
-            self.docks[self.active].raise_()
+            self._active_dock().raise_()
+            self._later.start()

@@ -62,7 +62,8 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(services, self.area, self.lecture)
         self.files = FileActions(services, self.lecture, settings, self)
         self.autosave = Autosave(home, store, self.compute, self)
-        self.presenter = Presenter(services, self.lecture)
+        self._services = services
+        self._presenter: Presenter | None = None
         self.gallery = Gallery(services, self)
         self.organiser = SlideOrganiser(services, self.lecture, self.workspace.edit_words)
         self.notes = NotesBrowser(store, self.compute, self.appearance)
@@ -80,13 +81,11 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.store.subscribe(self._follow)
-        self.destroyed.connect(self.presenter.deleteLater)
         self.area.hinted.connect(self.statusBar().showMessage)
         self.area.files_dropped.connect(self.open_files)
         self.organiser.copy_requested.connect(self.files.copy_slides)
         self.organiser.paste_requested.connect(self.files.paste)
         self.gallery.chosen.connect(self.area.open_card)
-        self.presenter.ended.connect(self._stop_presenting)
         self.exporter.progressed.connect(self.export_progress.show_progress)
         self._guard.cleared.connect(self.close_without_asking)
         self.files.opened.connect(self.sides.show_lecture)
@@ -96,6 +95,20 @@ class MainWindow(QMainWindow):
             source.failed.connect(self.area.show_problem)
         # Later, because showing a message builds the active pane, which is not yet settled.
         self.autosave.failed.connect(self.area.show_problem, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def presenter(self) -> Presenter:
+        """It is built when it is first wanted, which keeps the launch quick."""
+        if self._presenter is None:
+            self._presenter = Presenter(self._services, self.lecture)
+            self._presenter.ended.connect(self._stop_presenting)
+            for window in (self._presenter.audience, self._presenter):
+                self.destroyed.connect(window.deleteLater)
+        return self._presenter
+
+    @property
+    def is_presenting(self) -> bool:
+        return self._presenter is not None and self._presenter.isVisible()
 
     def open_file(self, path: Path) -> None:
         self.open_files([path])
@@ -173,7 +186,7 @@ class MainWindow(QMainWindow):
 
         Another display, if there is one, gets the presenter's screen.
         """
-        if screen is None and self.presenter.isVisible():
+        if screen is None and self.is_presenting:
             self.presenter.activateWindow()
             return
         screens = sorted(QGuiApplication.screens(), key=lambda each: each is not self.screen())
@@ -276,14 +289,15 @@ class MainWindow(QMainWindow):
     def changeEvent(self, event: QEvent) -> None:
         """Come back to life if the lecturer turns to this window during a presentation."""
         if event.type() == QEvent.Type.ActivationChange:
-            self._set_covered(self.presenter.isVisible() and not self.isActiveWindow())
+            self._set_covered(self.is_presenting and not self.isActiveWindow())
         super().changeEvent(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._once_mapped.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.presenter.close()
+        if self.is_presenting:
+            self.presenter.close()
         if not self._may_close and self._guard.ask():
             event.ignore()
             return

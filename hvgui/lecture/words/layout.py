@@ -21,6 +21,8 @@ from hvgui.lecture.words.setting import Column, formula_faults, set_column
 from hvgui.lecture.words.text import SlideText
 
 _SHRINKING = (1.0, 0.93, 0.86, 0.79, 0.72)  # smaller than this, the back row could not read it
+_SPARSE = 0.68  # of the room; words that fill less are set larger, and further apart
+_SPARSE_GROWTH = 1.1
 _CAPTION_SHARE = 0.4  # of the slide's height, which the words under a figure may take
 _PICTURE_SHARE = 0.42  # of the width, for pictures that stand beside words
 _CAPTION_PICTURE_SHARE = 0.22
@@ -166,11 +168,22 @@ def _body(
     is_title_page = not is_caption and bool(written) and written[0].style is LineStyle.TITLE
     column, fits = _fitted(written, sizes.words * em, room, canvas, sizes.spacing, is_title_page)
 
+    if not is_caption and not photographs and column.height < _SPARSE * area.height:
+        roomier, is_whole = _fitted(
+            written,
+            _SPARSE_GROWTH * sizes.words * em,
+            room,
+            canvas,
+            1.3 * sizes.spacing,
+            is_title_page,
+        )
+        column = roomier if is_whole and fits else column
+
     top = area.top
     if is_caption:
         top = area.bottom - max(column.height, 0.6 * area.height if photographs else 0)
     elif is_beside or not photographs:  # a few lines look lost at the very top
-        top += (0.45 if is_title_page else 0.2) * (area.height - column.height)
+        top += (0.45 if is_title_page else 0.3) * (area.height - column.height)
     if is_beside:
         gallery = Box(room.right + em, top if is_caption else area.top, area.right, area.bottom)
     else:
@@ -196,8 +209,9 @@ def _figure_places(count: int, area: Box, canvas: Canvas) -> list[tuple[Box, Can
         box = Box(left, round(area.top), right, round(area.bottom))
         em = canvas.em * min(box.height / (_USUAL_FIGURE_SHARE * canvas.height), 1)
         if count > 1:
-            em = min(canvas.em, Canvas.lone_plot_em(box.width, box.height))
-        own = replace(canvas, width=box.width, height=box.height, em=em, main_plot_only=count > 1)
+            em = min(0.88 * canvas.em, Canvas.lone_plot_em(box.width, box.height))
+            canvas = replace(canvas, steady=True, main_plot_only=True)  # so that the two line up
+        own = replace(canvas, width=box.width, height=box.height, em=em)
         places.append((box, own))
     return places
 

@@ -93,8 +93,9 @@ def _paragraph(node: "SyntaxTreeNode", place: TextLine) -> list[TextLine]:
     lines = [place]
     for piece in _pieces(node, TextRun("")):
         if isinstance(piece, TextLine):
+            follows_words = bool(lines[-1].text.strip()) and not piece.runs
             lines.append(replace(place, runs=piece.runs, style=piece.style))
-            lines.append(replace(place, continues=piece.style is LineStyle.TEXT))
+            lines.append(replace(place, continues=follows_words))
         elif piece.text:
             lines[-1] = replace(lines[-1], runs=(*lines[-1].runs, piece))
     return [line for line in lines if line.text.strip()]
