@@ -77,10 +77,10 @@ def test_a_step_glides_while_the_document_is_already_there(hall):
 
 
 def test_the_clicker_never_moves_a_control(hall):
-    for name, widget in (("lam", "slider"), ("lam", "field"), ("shadows", "menu")):
-        getattr(settled(hall, 4).controls.controls[name], widget).setFocus()
-        key(KEY.Key_PageUp)
-        assert (hall.lecture.index, hall.store.document.pane("gbr").scene) == (3, RELIEF.scenes[0])
+    for name, widget in (("x", "slider"), ("x", "field"), ("prior", "menu")):
+        getattr(settled(hall, 1).controls.controls[name], widget).setFocus()
+        key(KEY.Key_PageDown)
+        assert (hall.lecture.step, hall.store.document.pane().scene) == (1, RIDGE)
 
 
 def test_typing_and_dragging_do_not_carry_into_the_next_slide(hall):

@@ -52,6 +52,7 @@ class Appearance(QObject):
     def __init__(self, settings: QSettings, parent: QObject) -> None:
         super().__init__(parent)
         self._settings = settings
+        self._icons: dict[tuple[str, str], QIcon] = {}
         self.theme = THEMES.get(str(settings.value("theme")), LIGHT)
         self.text_scale = {str(scale): scale for scale in TEXT_SCALES}.get(
             str(settings.value("text_scale")), 1.0
@@ -83,8 +84,11 @@ class Appearance(QObject):
 
     def icon(self, name: str, on_accent: bool = False) -> QIcon:
         colour = hex_code(self.theme.paper if on_accent else self.theme.ink)
-        svg = resource("icons", f"{name}.svg").read_text("utf-8").replace("currentColor", colour)
-        return QIcon(svg_pixmap(svg, 24, height=24, pixel_ratio=3))
+        if (name, colour) not in self._icons:
+            svg = resource("icons", f"{name}.svg").read_text("utf-8")
+            picture = svg_pixmap(svg.replace("currentColor", colour), 24, height=24, pixel_ratio=3)
+            self._icons[name, colour] = QIcon(picture)
+        return self._icons[name, colour]
 
     def _apply(self) -> None:
         theme = self.theme

@@ -72,6 +72,7 @@ class WordsEditor(QWidget):
         self._services = services
         self._lecture = lecture
         self._asked: tuple[SlideState, Canvas] | None = None
+        self._is_covered = False
         self.rendering: SlideRendering | None = None
         self.title = QLineEdit(placeholderText="Title")
         self.words = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
@@ -148,8 +149,12 @@ class WordsEditor(QWidget):
         kinds = file_kinds("Pictures", PICTURE_ENDINGS)
         choose_existing(self, "Insert a picture", kinds, self.insert_picture_file)
 
+    def set_covered(self, is_covered: bool) -> None:
+        self._is_covered = is_covered
+        self._follow(Change(lecture=True))
+
     def _follow(self, change: Change) -> None:
-        if change.lecture:
+        if change.lecture and not self._is_covered:
             self.message.hide()
             self._refresh()
 

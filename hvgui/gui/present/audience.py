@@ -1,13 +1,17 @@
 """The audience's display: the stage and nothing else, painted afresh at the display's own size."""
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from hvgui.figure.page import Page
 from hvgui.gui.present.ink import InkLayer
+from hvgui.gui.present.look_ahead import keep_painted, magnified
 from hvgui.gui.present.stage import Stage
-from hvgui.gui.view.page_view import PageView
+from hvgui.gui.view.page_view import PageView, PaintedPage
+from hvgui.lecture.rendering import SlideRendering
 
 
 class Shade(QLabel):
@@ -45,6 +49,7 @@ class AudienceWindow(QWidget):
         super().__init__()
         self._stage = stage
         self._mirrors: dict[PageView, Mirror] = {}
+        self._painted: list[PaintedPage] = []
         self._ink = InkLayer(stage.ink, self)
         self._still = QLabel(self, scaledContents=True)
         self._still.setAutoFillBackground(True)
@@ -68,6 +73,16 @@ class AudienceWindow(QWidget):
             self.shade.setVisible(was_blank)
         self._still.setVisible(is_frozen)
 
+    def paint_ahead(self, renderings: Sequence[SlideRendering]) -> None:
+        """Have the figures of these slides painted, and no others."""
+        if view := self._mirrors.get(self._stage.words):
+            wanted = renderings if self.isVisible() else ()
+            keep_painted(self._painted, wanted, view, self._magnification)
+
+    @property
+    def _magnification(self) -> float:
+        return self.width() / max(self._stage.width(), 1)
+
     def _drop_mirror(self, source: PageView) -> None:
         if mirror := self._mirrors.pop(source, None):
             mirror.hide()
@@ -76,23 +91,23 @@ class AudienceWindow(QWidget):
     def _arrange(self) -> None:
         if not self.isVisible():
             return
-        magnification = self.width() / max(self._stage.width(), 1)
-        sources: list[PageView] = [self._stage.words, *self._stage.figures]
-        for source in sources:
+        stage = self._stage
+        layout = stage.slide_layout
+        if layout is None:
+            return
+        places: dict[PageView, QRect] = {stage.words: self.rect()}
+        for figure, box in zip(stage.figures, layout.boxes, strict=False):
+            places[figure] = magnified(box, self._magnification)
+        for source, place in places.items():
             if source not in self._mirrors:
                 self._mirrors[source] = Mirror(source, self)
+                self._mirrors[source].painted_ahead = self._painted
                 self._mirrors[source].stackUnder(self._ink)
-            mirror = self._mirrors[source]
-            place = source.geometry()
-            corner = place.topLeft() * magnification
-            end = (place.bottomRight() + QPoint(1, 1)) * magnification
-            mirror.setGeometry(QRect(corner, end - QPoint(1, 1)))
-            mirror.set_magnification(magnification)
-        self._mirrors[self._stage.words].setGeometry(self.rect())
+            self._mirrors[source].setGeometry(place)
+            self._mirrors[source].set_magnification(self._magnification)
+            self._mirrors[source].set_paper(layout.canvas.theme.paper)
         for source, mirror in self._mirrors.items():
-            if self._stage.slide_layout:
-                mirror.set_paper(self._stage.slide_layout.canvas.theme.paper)
-            mirror.setVisible(source in sources)
+            mirror.setVisible(source in places)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         for cover in (self._ink, self._still, self.shade):

@@ -81,6 +81,7 @@ class ControlStrip(QWidget):
         self._grid.setContentsMargins(16, 4, 16, 4)
         self._grid.setHorizontalSpacing(20)
         self._grid.setVerticalSpacing(2)
+        self._shows_glide = False
         self._arranged: tuple[list[Control], int] | None = None
         if self.playback:
             self.playback.setParent(self)
@@ -125,13 +126,13 @@ class ControlStrip(QWidget):
     def show_results(self, rendering: Rendering) -> None:
         if self.playback:
             self.playback.show_evaluation(rendering.evaluation)
-        if self.isVisible() and not self.editor.is_changing:  # sliders keep pace with a glide
+        if self.view.updater.is_gliding or self._shows_glide:  # sliders keep pace with a glide
             self.refresh()
 
     def _show_controls(self) -> None:
         evaluation = self.view.evaluation
-        is_gliding = self.view.updater.is_gliding
-        params = evaluation.scene.params if evaluation and is_gliding else self.editor.params
+        self._shows_glide = self.view.updater.is_gliding
+        params = evaluation.scene.params if evaluation and self._shows_glide else self.editor.params
         columns, _ = strip_shape(self.width(), self._services.appearance)
         main = []
         for name in _main_names(self.editor)[: _CELLS - (_PLAYBACK_CELLS if self.playback else 0)]:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QRect, Signal
 
 from hvgui.base.progress import Progress, part_of
 from hvgui.figure.frame import Canvas
+from hvgui.figure.shapes import Box
 from hvgui.gui.common.compute import Compute
+from hvgui.gui.view.page_view import PageView, PaintedPage
 from hvgui.jobs.worker import Done, Report
 from hvgui.lecture import SlideState
 from hvgui.lecture.rendering import SlideRendering, render_slide
@@ -20,6 +22,28 @@ def _whole(request: Request) -> Request:
     """Return the request with all its lines, since one rendering serves for any number of them."""
     state, canvas = request
     return replace(state, hidden_lines=0), canvas
+
+
+def magnified(box: Box, magnification: float) -> QRect:
+    """Return the pixels that a box of a slide takes on a display."""
+    left, top, right, bottom = (round(magnification * side) for side in box)
+    return QRect(left, top, right - left, bottom - top)
+
+
+def keep_painted(
+    painted: list[PaintedPage],
+    renderings: Sequence[SlideRendering],
+    view: PageView,
+    magnification: float,
+) -> None:
+    """Make the list hold the figures of these slides, painted for the view's display."""
+    old = {id(each.page): each for each in painted if each.magnification == magnification}
+    painted.clear()
+    for rendering in renderings:
+        for box, figure in zip(rendering.layout.boxes, rendering.figures, strict=True):
+            size = magnified(box, magnification).size()
+            found = old.get(id(figure.page))
+            painted.append(found or view.paint_ahead(figure.page, size, magnification))
 
 
 class LookAhead(QObject):
@@ -35,6 +59,10 @@ class LookAhead(QObject):
     @property
     def is_done(self) -> bool:
         return all(request in self._ready for request in self._wanted)
+
+    @property
+    def renderings(self) -> list[SlideRendering]:
+        return [rendering for rendering in self._ready.values() if rendering]
 
     def find(self, state: SlideState, canvas: Canvas) -> SlideRendering | None:
         rendering = self._ready.get(_whole((state, canvas)))

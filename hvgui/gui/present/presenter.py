@@ -70,6 +70,7 @@ class Presenter(QWidget):
         self.audience.installEventFilter(self)
         self.stage.figure_dropped.connect(self._drop_controls)
         self.stage.ink.tool_changed.connect(self._show_switches)
+        self.ahead.arrived.connect(self._paint_ahead)
         self.ahead.arrived.connect(self._show_next)
         self.console.slide_room.resized.connect(self._refit)
         services.appearance.changed.connect(self.console.fit)
@@ -226,6 +227,10 @@ class Presenter(QWidget):
         document = self._store.document
         return [presenting.state_at(document, there) for there in presenting.nearby(document)]
 
+    def _paint_ahead(self) -> None:
+        for window in (self.stage, self.audience):
+            window.paint_ahead(self.ahead.renderings)
+
     def _show_next(self) -> None:
         if self.has_console and not self._later.isActive():
             state = presenting.next_state(self._store.document)
@@ -354,6 +359,7 @@ class Presenter(QWidget):
         self.key_list.hide()
         self._later.stop()
         self.ahead.want([])
+        self._paint_ahead()
         self.stage.clear()
         self._set_blank(False)
         self.ended.emit()

@@ -1,7 +1,7 @@
 """The slide as it is presented: its words, its live figures, and the ink over them."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -12,9 +12,10 @@ from hvgui.figure.frame import Canvas
 from hvgui.figure.sketch import Sketch
 from hvgui.gui.pane.services import Services
 from hvgui.gui.present.ink import Ink, InkLayer, Tool
+from hvgui.gui.present.look_ahead import keep_painted
 from hvgui.gui.present.slide_figure import SlideFigure
 from hvgui.gui.view.items import rectangle
-from hvgui.gui.view.page_view import PageView
+from hvgui.gui.view.page_view import PageView, PaintedPage
 from hvgui.lecture import SlideState
 from hvgui.lecture.rendering import SlideRendering, compared_with
 from hvgui.lecture.words.layout import SlideLayout, lay_out_slide
@@ -35,6 +36,7 @@ class Stage(QWidget):
         self._by_pane: dict[str, SlideFigure] = {}
         self._strokes = defaultdict[Hashable, list[list[QPointF]]](list)
         self._sketches = defaultdict[Hashable, list[Sketch]](list)
+        self._painted: list[PaintedPage] = []
         self._sketching: SlideFigure | None = None
         self._slide_key: Hashable = None
         self.figures: list[SlideFigure] = []  # on show, from left to right
@@ -86,11 +88,11 @@ class Stage(QWidget):
             if is_new_slide:
                 figure.sketches = self._sketches[key, side]
                 figure.updater.forget()
+        self.slide_layout = layout
+        self.arranged.emit()
         self._bring_up_to_date(ready, is_new_slide, change)
         self.ink.show_strokes(self._strokes[key])
         self._sheet.raise_()
-        self.slide_layout = layout
-        self.arranged.emit()
 
     def _bring_up_to_date(
         self, ready: SlideRendering | None, is_new_slide: bool, change: Change
@@ -110,6 +112,10 @@ class Stage(QWidget):
             figure.updater.is_visible = True
             figure.refresh(change.stepped)
             figure.show()
+
+    def paint_ahead(self, renderings: Sequence[SlideRendering]) -> None:
+        """Have the figures of these slides painted, and no others."""
+        keep_painted(self._painted, renderings, self.words, magnification=1)
 
     def erase(self) -> None:
         self.ink.erase()
@@ -139,6 +145,7 @@ class Stage(QWidget):
         if pane_id not in self._by_pane:
             figure = SlideFigure(pane_id, self._services, canvas)
             figure.setParent(self)
+            figure.painted_ahead = self._painted
             figure.installEventFilter(self)
             figure.pressed.connect(partial(self._activate, pane_id))
             figure.updater.rendered.connect(self._share_axes)

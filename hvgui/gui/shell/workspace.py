@@ -58,6 +58,7 @@ class Workspace(QWidget):
         """Say whether a presentation hides the window, which then need not keep up with it."""
         self._is_covered = is_covered
         self._show()
+        self.editor.set_covered(is_covered)
 
     def _switch(self, is_on: bool) -> None:
         if is_on == self.is_editing:

@@ -249,7 +249,7 @@ def _path(shape: Outline) -> QPainterPath:
     return path
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _lettering(
     spans: tuple[Span, ...],
     glyphs: tuple[Glyph, ...],

@@ -1,6 +1,8 @@
 """A widget that shows a page, and repaints only what has changed."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QSize, Qt, Signal
@@ -26,6 +28,16 @@ def _items(layer: Layer, old: list[Item], page_box: Box) -> list[Item]:
     return items
 
 
+@dataclass(frozen=True)
+class PaintedPage:
+    """A page that was painted ahead of its turn, at a magnification, so that it shows at once."""
+
+    page: Page
+    magnification: float
+    layers: dict[Key, list[Item]]
+    pixels: QPixmap
+
+
 class PageView(QWidget):
     """A page is sharp at any `magnification`, because it is painted and not stretched."""
 
@@ -37,6 +49,7 @@ class PageView(QWidget):
         super().__init__(parent)
         self.page: Page | None = None
         self.magnification = 1.0
+        self.painted_ahead: Sequence[PaintedPage] = ()
         self._paper = LIGHT.paper
         self._layers: dict[Key, list[Item]] = {}
         self._is_still = False
@@ -51,6 +64,7 @@ class PageView(QWidget):
     def set_magnification(self, magnification: float) -> None:
         if magnification != self.magnification:
             self.magnification = magnification
+            self.set_still(False)
             self.update()
 
     def update_part(self, part: QRect | QRegion) -> None:
@@ -77,9 +91,24 @@ class PageView(QWidget):
         """Show the page, and return whether a paint will follow."""
         self.page = page
         self.set_still(False)
+        self.set_paper(page.canvas.theme.paper)
+        will_paint = self._take_painted(page) or self._make_items(page)
+        self.page_shown.emit(page)
+        return will_paint
+
+    def _take_painted(self, page: Page) -> bool:
+        for painted in self.painted_ahead:
+            if painted.page is page and painted.magnification == self.magnification:
+                self._layers = painted.layers
+                self._is_still = True
+                self._kept = painted.pixels
+                self.update()
+                return True
+        return False
+
+    def _make_items(self, page: Page) -> bool:
         old = self._layers
         page_box = Box(0, 0, page.canvas.width, page.canvas.height)
-        self.set_paper(page.canvas.theme.paper)
         self._layers = new = {
             key: _items(layer, old.get(key, []), page_box) for key, layer in page.layers.items()
         }
@@ -94,7 +123,6 @@ class PageView(QWidget):
                     stale[key[0] or key] |= item.rect
         for rect in stale.values():
             self.update_part(rect)
-        self.page_shown.emit(page)
         return any(not rect.isEmpty() for rect in stale.values())
 
     def sizeHint(self) -> QSize:
@@ -139,10 +167,20 @@ class PageView(QWidget):
                 self._paint_page(painter, QRegion(self.rect()))
         return self._kept
 
+    def paint_ahead(self, page: Page, size: QSize, magnification: float) -> PaintedPage:
+        """Return the page as a view of that size would paint it, on this view's display."""
+        view = PageView(self)
+        view.resize(size)
+        view.set_magnification(magnification)
+        view.show_page(page)
+        view.deleteLater()
+        return PaintedPage(page, magnification, view._layers, view._kept_page())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self._is_still:
                 painter.drawPixmap(0, 0, self._kept_page())
+                painter.scale(self.magnification, self.magnification)
             else:
                 self._paint_page(painter, event.region())
             self.paint_over(painter)
