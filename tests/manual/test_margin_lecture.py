@@ -221,7 +221,7 @@ def _stuck(slide):
     assert is_placed[images.labels == 0].mean() > 0.9
 
 
-@LECTURE.check("reaches $J = 2.76$", "stopped at $18.81$", "it finds both glyphs")
+@LECTURE.check("reaches $J = 2.76$", "stopped at $18.81$", "both glyphs while still warm")
 def _annealing(slide):
     result = solved(*slide.finished.scenes)
     for name, objective in (("cooling", 2.76), ("CCCP", 18.81)):
@@ -229,6 +229,8 @@ def _annealing(slide):
         assert end.temperature == 0
         assert sum(parts_of_objective(end, result.setup)[:3]) == approx(objective, abs=0.005)
     assert result.placed == 1
+    last_warm = [step for step in result.runs["cooling"] if step.temperature == 1][-1]
+    assert (last_warm.beliefs.argmax(axis=0) == result.setup.images.places).mean() > 0.9
 
 
 @LECTURE.check(r"\ln \sum_{y, h} e^{s + \Delta} - \ln \sum_{y, h} e^{s}")
@@ -238,7 +240,7 @@ def _risk_is_a_difference_of_sums(_):
     assert np.allclose(losses_by_enumeration(own, rival)["risk"], sums[0] - sums[1])
 
 
-@LECTURE.check("the 0-1 loss, the ramp, the hinge", "and then levels off")
+@LECTURE.check("the 0-1 loss, the ramp, the hinge", "It is the hinge, capped at $1$")
 def _chain_of_bounds(_):
     losses = losses_by_enumeration(*many_scores())
     assert (np.diff([losses[name] for name in ("loss", "ramp", "hinge")], axis=0) > -1e-9).all()
@@ -297,9 +299,11 @@ def _smoothness(slide):
     assert errors == approx([1.10, 0.45], abs=0.005)
 
 
-@LECTURE.check("falls from 1.77 to 0.15 pixels")
+@LECTURE.check("falls from 1.77 to 0.15 pixels", "3 times the learnt smoothness")
 def _pooling(slide):
-    errors = [readouts(scene)["endpoint_error"] for scene in slide.finished.scenes]
+    scenes = scenes_of(slide)[-2:]
+    assert [scene.params.smoothness for scene in scenes] == [3, 3]
+    errors = [readouts(scene)["endpoint_error"] for scene in scenes]
     assert errors == approx([1.77, 0.15], abs=0.005)
 
 
