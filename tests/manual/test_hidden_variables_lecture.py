@@ -98,6 +98,8 @@ def _slices(slide):
     before, after = (slide.after(step).scenes[0] for step in (0, 1))
     assert after.params.slice_b == 2 * before.params.slice_b
     assert slice_widths(readouts(after))[1] == approx(slice_widths(readouts(before))[1] / 2)
+    wide, narrow = slice_widths(last(slide))
+    assert narrow == approx(wide / 2)
 
 
 @LECTURE.check("$x = 10$", "grows taller and narrower, and keeps its area")
@@ -149,8 +151,10 @@ def _disagreement(slide):
 
 @LECTURE.check("The more error in $h$ we forgive, the smaller the best $s$")
 def _local_mass(slide):
-    assert first(slide, window_h=0.4)["local_mass_map"][0] < first(slide)["local_mass_map"][0]
-    assert last(slide)["local_mass_map"][0] < first(slide)["local_mass_map"][0]
+    round_window = slide.scenes[0]
+    best = readouts(round_window)["local_mass_map"][0]
+    assert readouts(round_window, window_h=0.4)["local_mass_map"][0] < best
+    assert last(slide)["local_mass_map"][0] < best
 
 
 # Part 2: How wide is the peak?
@@ -203,6 +207,7 @@ def _ring(slide):
 
     assert peak(evidence, 0.3, 2)[0] == rounds_to("0.87")
     assert peak(fit, 0.3, 2)[0] == rounds_to("1.00")
+    assert slide.finished.scenes[0].params.s == rounds_to("0.87")
 
 
 @LECTURE.check(r"\frac{\sigma^2}{d^2}", "so their $K$ is 1")
@@ -247,7 +252,7 @@ def _many_trials(slide):
         assert found["accuracy_integrate"] > found["accuracy_maximise"]
 
 
-@LECTURE.check(r"$$\frac{K'}{K} = \frac{1}{\det G} = \frac{1}{c^3 \lambda^2}$$")
+@LECTURE.check(r"$$\frac{K'}{K} = \frac{1}{\det\, G} = \frac{1}{c^3 \lambda^2}$$")
 def _volume_of_lights(_):
     """Without shadows, the integrand is a Gaussian in the light, of precision BᵀB."""
     c, lam = 1.3, 0.4
@@ -287,8 +292,9 @@ def _whole_and_parts(slide):
 
 @LECTURE.check("More phases hardly move the sum rule, but they make the max rule timid")
 def _more_phases(slide):
-    assert last(slide)["hit_rate"] == approx(first(slide)["hit_rate"], abs=0.01)
-    assert last(slide)["best_of_hit_rate"] < first(slide)["best_of_hit_rate"] - 0.2
+    few, many = (readouts(scene) for scene in slide.finished.scenes)
+    assert many["hit_rate"] == approx(few["hit_rate"], abs=0.01)
+    assert many["best_of_hit_rate"] < few["best_of_hit_rate"] - 0.2
 
 
 @LECTURE.check(
