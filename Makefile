@@ -28,6 +28,7 @@ docs: $(INSTALLED) system-libraries
 
 benchmark: $(INSTALLED) system-libraries
 	$(BIN)/python -m tests.benchmarks.drag
+	$(BIN)/python -m tests.benchmarks.clicker
 	$(BIN)/python -m tests.benchmarks.launch
 
 $(INSTALLED): pyproject.toml | system-libraries

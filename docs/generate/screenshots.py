@@ -7,6 +7,7 @@ from tests.benchmarks.desktop import open_window  # isort: skip  (it must come b
 import numpy as np
 from PIL import Image, ImageQt
 
+from hvgui.gui.lecture.file_actions import INTRODUCTION
 from tests import driving
 
 _FILM = Path(__file__).parents[2] / "docs" / "images" / "window.gif"
@@ -16,6 +17,7 @@ _SHOTS = (
     ("phase-space", "sigma", 0.2, 0.7),
     ("max-margin", "temperature", 0.8, 0),
 )
+_PRESENTED = "Predict the evidence"
 _FRAMES, _FRAME_MS, _PAUSE_MS = 16, 130, 900
 
 
@@ -24,6 +26,17 @@ def photograph(window, panel_id, preset, path):
     driving.run_events(250)
     driving.wait_until(lambda: not window.compute.busy())  # the notes
     assert window.grab().save(str(path))
+
+
+def photograph_presenter(window, path):
+    window.files.open(INTRODUCTION)
+    window.lecture.go_to([each.title for each in window.lecture.slides].index(_PRESENTED))
+    window.rehearse()
+    window.presenter.showNormal()
+    window.presenter.resize(1280, 720)
+    driving.run_events(250)
+    driving.wait_until(lambda: window.presenter.is_settled and not window.compute.busy())
+    assert window.presenter.grab().save(str(path))
 
 
 def film(window, panel_id, name, first, last):
@@ -47,6 +60,7 @@ def main():
         palette = pictures[_FRAMES // 2].quantize(255)  # one for the shot, so that little changes
         frames += [each.quantize(palette=palette, dither=Image.Dither.NONE) for each in pictures]
     photograph(window, "own-model", "size", _FILM.with_name("own-model.png"))
+    photograph_presenter(window, _FILM.with_name("presenter.png"))
     window.close()
     durations = ([_FRAME_MS] * (_FRAMES - 1) + [_PAUSE_MS]) * len(_SHOTS)
     frames[0].save(_FILM, save_all=True, append_images=frames[1:], duration=durations, loop=0)

@@ -7,7 +7,7 @@ from hvgui.figure.text.markup import to_plain
 from hvgui.model.kinds import Integer, Purpose
 from hvgui.model.parameters import name_for, resolved, value_for, value_of
 from hvgui.scene.pinning import differences, in_sentence
-from hvgui.scene.scene import HEADLINE, Scene, sweepable
+from hvgui.scene.scene import EQUATION, HEADLINE, Scene, sweepable
 
 Pairs = tuple[tuple[str, Any], ...]
 
@@ -127,10 +127,8 @@ class Glide:
 
 
 def _curve_names(keys: frozenset[str]) -> str:
-    names = (
-        "the answer" if key == HEADLINE else f"“{key.partition('/')[2].replace('-', ' ')}”"
-        for key in sorted(keys)
-    )
+    parts = {HEADLINE: "the answer", EQUATION: "the equation"}
+    names = (parts.get(key, f"“{key.partition('/')[2].replace('-', ' ')}”") for key in sorted(keys))
     return " and ".join(dict.fromkeys(names))
 
 

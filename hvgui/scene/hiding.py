@@ -22,7 +22,7 @@ from hvgui.figure import (
     Text,
 )
 from hvgui.figure.text.markup import tint, to_plain, without_answers
-from hvgui.scene.scene import HEADLINE
+from hvgui.scene.scene import EQUATION, HEADLINE
 
 _QUESTION = tint(Role.MUTED, "What do you expect?")
 _SCAFFOLDING = (Role.MUTED, Role.GRID)
@@ -88,11 +88,14 @@ def _with_questions(plot: Plot) -> Plot:
 
 
 def without_hidden(figure: Figure, offered: tuple[Hideable, ...], hidden: frozenset[str]) -> Figure:
-    """Return the figure without the curves, or the headline, whose keys are hidden.
+    """Return the figure without the curves, headline or equation whose keys are hidden.
 
-    While anything is hidden, so are the note and every `answer`, which would give it away.
+    While a curve or the headline is hidden, so are the note and every `answer`, which would
+    give it away.
     """
-    if not hidden:
+    if EQUATION in hidden:
+        figure = replace(figure, equations=())
+    if not hidden - {EQUATION}:
         return figure
     chosen = [item for item in offered if item.key in hidden]
     plots = [
@@ -105,4 +108,5 @@ def without_hidden(figure: Figure, offered: tuple[Hideable, ...], hidden: frozen
         headline=_QUESTION if HEADLINE in hidden else figure.headline,
         equations=tuple(map(without_answers, figure.equations)),
         note="",
+        withheld_note=figure.note,
     )

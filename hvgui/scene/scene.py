@@ -17,7 +17,9 @@ from hvgui.model.parameters import checked_value, letter_names, value_for, with_
 from hvgui.model.readouts import declared_readouts
 from hvgui.panels.registry import REGISTRY, find_panel
 
-HEADLINE = "headline"  # what `Scene.hidden` calls it
+# What `Scene.hidden` calls them. The equation is hidden for a class that has not met it yet.
+HEADLINE = "headline"
+EQUATION = "equation"
 
 
 def sweepable(panel: Panel[Any, Any], params: object = None) -> list[str]:

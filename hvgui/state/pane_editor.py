@@ -13,7 +13,7 @@ from hvgui.model.failures import blaming
 from hvgui.model.kinds import Purpose
 from hvgui.model.parameters import value_for, with_value_for
 from hvgui.scene import Scene, Sweep
-from hvgui.scene.scene import HEADLINE
+from hvgui.scene.scene import EQUATION, HEADLINE
 from hvgui.scene.sweeps import SWEEP_PLOT
 from hvgui.state import pane_edits
 from hvgui.state.document import Document, Edit, PaneState
@@ -158,8 +158,9 @@ class PaneEditor:
         self.change_scene(hidden=self.scene.hidden ^ {key})
 
     def toggle_reveal(self) -> None:
-        """Reveal all that is hidden, or else hide the headline."""
-        self.change_scene(hidden=frozenset() if self.scene.hidden else frozenset({HEADLINE}))
+        """Reveal the answers that are hidden, or else hide the headline."""
+        kept = self.scene.hidden & {EQUATION}
+        self.change_scene(hidden=kept | {HEADLINE} if self.scene.hidden == kept else kept)
 
     def fall_back_to(self, scene: Scene) -> None:
         """Return to a scene that worked, after one that failed or was cancelled."""

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from hvgui.gui.lecture.file_actions import SHIPPED
 from hvgui.gui.present.audience import Mirror
-from hvgui.gui.present.ink import InkLayer
+from hvgui.gui.present.stage.ink import InkLayer
 from tests import driving
 from tests.driving import KEY, key, pixels_of, run_events, settle, slide_to, wait_until
 from tests.slides import LECTURE, NOISY, PAIR, RELIEF, RIDGE
@@ -149,14 +149,14 @@ def test_a_guess_is_sketched_on_the_axes_and_the_truth_is_revealed_over_it(hall)
     assert (figure.editor.scene.hidden != set(), len(stage.ink.strokes)) == (True, 1)
     key(KEY.Key_PageDown)
     page = settled(hall).stage.figures[0].page
-    drawn = page.layers["curves", ".sketch"].shapes[0].points[[0, -1]]
+    drawn = page.layers["curves", ".guess"].shapes[0].points[[0, -1]]
     assert drawn == pytest.approx(page.frames["curves"].to_page(*np.transpose(guess)))
     order = list(page.layers)
-    assert order.index(("curves", ".sketch")) < order.index(("curves", "marginal"))
+    assert order.index(("curves", ".guess")) < order.index(("curves", "marginal"))
     assert settled(hall, 2).stage.ink.strokes == []
     assert len(settled(hall, 1).stage.ink.strokes) == 1
     key(KEY.Key_C)
-    assert (stage.ink.strokes, ("curves", ".sketch") in figure.page.layers) == ([], False)
+    assert (stage.ink.strokes, ("curves", ".guess") in figure.page.layers) == ([], False)
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,13 @@ Presents a lecture on two screens, to its end and back, by the clicker's keys al
 any state differs between the two ways. The audience's pictures are saved in the folder, if given.
 """
 
-import hashlib
 import sys
 from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
+
+import numpy as np
+from PIL import Image
 
 from hvgui.scene import changes
 from hvgui.state.presenting import position, state_on_show
@@ -21,7 +23,12 @@ def seen(window):
     state = state_on_show(document)
     assert state == document.slide.after(document.step)
     assert tuple(figure.evaluation.scene for figure in presenter.stage.figures) == state.scenes
-    return position(document), hashlib.sha256(pixels_of(presenter.audience).tobytes()).digest()
+    return position(document), np.array(Image.fromarray(pixels_of(presenter.audience)).reduce(4))
+
+
+def are_alike(first, second):
+    """A shape that is painted from its kept picture may differ by a rounding of its colour."""
+    return first[0] == second[0] and np.abs(first[1].astype(int) - second[1]).max() <= 3
 
 
 def main(lecture, folder=None):
@@ -46,13 +53,14 @@ def main(lecture, folder=None):
     assert [place for place, _ in forward] == places
     different = []
     for expected in reversed(forward):
-        if seen(window) != expected:
+        if not are_alike(seen(window), expected):
             different.append(expected[0])
         key(KEY.Key_PageUp)
-    assert different == []
+    assert different == [], different
     was_projector = presenter.audience.screen()
     key(KEY.Key_X)
-    assert (presenter.screen(), seen(window)) == (was_projector, forward[0])
+    assert presenter.screen() is was_projector
+    assert are_alike(seen(window), forward[0])
     window.close_without_asking()
 
 

@@ -7,10 +7,13 @@ from itertools import pairwise
 
 import pytest
 
+from hvgui.base.progress import finish
 from hvgui.figure.description.view import AxisView, View
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import compose
 from hvgui.lecture import BuildStep, Slide, UnreadableSlide, files
 from hvgui.panels import all_panels
-from hvgui.scene import Scene
+from hvgui.scene import Scene, evaluate
 from hvgui.scene.changes import Glide, SceneChange
 from tests.slides import ITERATION, LECTURE, MIXTURE, NOISY, PREDICTION, QUESTION, RIDGE
 
@@ -96,3 +99,13 @@ def test_any_value_in_a_slide_or_a_step_gives_a_slide_or_a_reason():
                 kinds.add(type(files.parse(json.dumps(whole), "talk.hvgui")[0]))
             part[name] = kept
     assert kinds == {Slide, UnreadableSlide}
+
+
+def test_no_plot_moves_when_an_answer_is_revealed_and_the_equation_hides_alone():
+    hall = Canvas(1280, 720, em=19, steady=True)
+    no_equation = replace(RIDGE, hidden=frozenset({"equation"}))
+    before, after, plain = (
+        finish(evaluate(each)).figure for each in (QUESTION, RIDGE, no_equation)
+    )
+    assert compose(before, hall).frames == compose(after, hall).frames
+    assert (plain.equations, plain.headline, plain.note) == ((), after.headline, after.note)

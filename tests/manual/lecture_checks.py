@@ -79,7 +79,11 @@ def slide_faults(slide):
     for state in {state.scenes: state for state in states}.values():
         evaluations = finish(evaluate_scenes(state))
         for scene, evaluation in zip(state.scenes, evaluations, strict=True):
-            found += scene.hidden - {"headline", *(each.key for each in evaluation.hideables)}
+            found += scene.hidden - {
+                "headline",
+                "equation",
+                *(each.key for each in evaluation.hideables),
+            }
         for width, height in _HALLS:
             canvas = Canvas(width, height, height / 38, live=True, steady=True, pixel_ratio=0.25)
             rendering = compose_slide(state, evaluations, canvas)

@@ -120,7 +120,8 @@ class Figure:
     warnings: tuple[str, ...] = ()
     tall: Grid | None = None
     equations: tuple[str, ...] = ()
-    pinned: str = ""  # the scene's, not the panel's
+    pinned: str = ""  # this and the next are the scene's, not the panel's
+    withheld_note: str = ""  # its room is kept, so that no plot moves when it is revealed
 
     def plot(self, key: str) -> Plot:
         """Return the plot with that key. Raise InputError if there is none."""

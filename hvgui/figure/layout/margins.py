@@ -4,7 +4,7 @@ from hvgui.figure.description.plots import Figure
 from hvgui.figure.frame import Canvas
 from hvgui.figure.shapes import Box, Words
 from hvgui.figure.text.markup import with_answers
-from hvgui.figure.text.typeset import LINE_HEIGHT, typeset, typeset_equation
+from hvgui.figure.text.typeset import LINE_HEIGHT, Block, typeset, typeset_equation
 
 EQUATION_LAYER = ".equation"
 MARGIN = 0.9  # lengths are in ems
@@ -51,11 +51,12 @@ def lay_out_margins(figure: Figure, canvas: Canvas) -> tuple[dict[str, list[Word
     words[".headline"] = headline.at(left, top + headline_room / 2 - 0.2 * em, down=0.5)
 
     bottom += 0.3 * em
-    note = typeset(figure.note, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
-    words[".note"] = note.at(left, bottom, down=1.0)
+    text = figure.note or (figure.withheld_note if canvas.steady else "")
+    note = typeset(text, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
+    words[".note"] = (note if figure.note else Block((), 0, 0)).at(left, bottom, down=1.0)
     if canvas.main_plot_only:  # it stands beside another, whose note may be longer
         bottom -= max(note.height, lines * _NOTE_SIZE * em * LINE_HEIGHT) + 0.35 * em
-    elif figure.note:
+    elif text:
         bottom -= note.height + 0.35 * em
 
     pinned = typeset(figure.pinned, _PIN_SIZE * em, theme.ink, theme, width=width, lines=lines - 1)

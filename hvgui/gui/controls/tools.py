@@ -14,7 +14,7 @@ from hvgui.jobs.worker import Done, Report
 from hvgui.model.readouts import declared_readouts
 from hvgui.scene import Evaluation
 from hvgui.scene.evaluation import telling_sweep
-from hvgui.scene.scene import HEADLINE, sweepable
+from hvgui.scene.scene import EQUATION, HEADLINE, sweepable
 from hvgui.state import PaneEditor
 
 
@@ -55,6 +55,7 @@ class Tools(QObject):
         curves = self.evaluation.hideables if self.evaluation else ()
         for key, name in (
             (HEADLINE, "The headline and readouts"),
+            (EQUATION, "The equation"),
             *((item.key, item.name) for item in curves),
         ):
             action = menu.addAction(_menu_text(name), partial(editor.toggle_hidden, key))

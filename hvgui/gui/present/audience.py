@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from hvgui.figure.page import Page
-from hvgui.gui.present.ink import InkLayer
-from hvgui.gui.present.look_ahead import keep_painted, magnified
-from hvgui.gui.present.stage import Stage
+from hvgui.gui.present.stage.ink import InkLayer
+from hvgui.gui.present.stage.look_ahead import keep_painted, magnified
+from hvgui.gui.present.stage.widget import Stage
 from hvgui.gui.view.page_view import PageView, PaintedPage
 from hvgui.lecture.rendering import SlideRendering
 

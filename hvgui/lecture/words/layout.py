@@ -43,7 +43,7 @@ class _Sizes:
 
 
 _WORDS_ONLY = _Sizes(side=3.0, top=1.7, title=1.7, below_title=1.3, words=1.4, spacing=0.75)
-_WITH_FIGURES = _Sizes(side=MARGIN, top=0.5, title=1.1, below_title=0, words=1.08, spacing=0.35)
+_WITH_FIGURES = _Sizes(side=MARGIN, top=0.5, title=1.2, below_title=0, words=1.08, spacing=0.35)
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from hvgui.figure.frame import Canvas
-from hvgui.figure.sketch import Sketch
+from hvgui.figure.guesses import Guess
 from hvgui.gui.pane.services import Services
-from hvgui.gui.present.ink import Ink, InkLayer, Tool
-from hvgui.gui.present.look_ahead import keep_painted
-from hvgui.gui.present.slide_figure import SlideFigure
+from hvgui.gui.present.stage.ink import Ink, InkLayer, Tool
+from hvgui.gui.present.stage.look_ahead import keep_painted
+from hvgui.gui.present.stage.slide_figure import SlideFigure
 from hvgui.gui.view.items import rectangle
 from hvgui.gui.view.page_view import PageView, PaintedPage
 from hvgui.lecture import SlideState
@@ -35,9 +35,9 @@ class Stage(QWidget):
         self._store = services.store
         self._by_pane: dict[str, SlideFigure] = {}
         self._strokes = defaultdict[Hashable, list[list[QPointF]]](list)
-        self._sketches = defaultdict[Hashable, list[Sketch]](list)
+        self._guesses = defaultdict[Hashable, list[Guess]](list)
         self._painted: list[PaintedPage] = []
-        self._sketching: SlideFigure | None = None
+        self._guessing: SlideFigure | None = None
         self._slide_key: Hashable = None
         self.figures: list[SlideFigure] = []  # on show, from left to right
         self.slide_layout: SlideLayout | None = None
@@ -86,7 +86,7 @@ class Stage(QWidget):
             figure.slide_canvas = layout.canvases[side]
             figure.setGeometry(rectangle(layout.boxes[side]).toRect())
             if is_new_slide:
-                figure.sketches = self._sketches[key, side]
+                figure.guesses = self._guesses[key, side]
                 figure.updater.forget()
         self.slide_layout = layout
         self.arranged.emit()
@@ -120,8 +120,8 @@ class Stage(QWidget):
     def erase(self) -> None:
         self.ink.erase()
         for figure in self.figures:
-            figure.sketches.clear()
-            figure.show_sketches(figure.sketches)
+            figure.guesses.clear()
+            figure.show_guesses(figure.guesses)
 
     def drop_outdated_figures(self, everything: bool = False) -> None:
         """Delete the figures whose panes have closed, or whose panels have new code."""
@@ -139,7 +139,7 @@ class Stage(QWidget):
         self.drop_outdated_figures(everything=True)
         self.ink.toggle(None)
         self._strokes.clear()
-        self._sketches.clear()
+        self._guesses.clear()
 
     def _figure(self, pane_id: str, canvas: Canvas) -> SlideFigure:
         if pane_id not in self._by_pane:
@@ -173,15 +173,15 @@ class Stage(QWidget):
     def _draw(self, event: QMouseEvent) -> None:
         place = event.position()
         share = place / self.width()
-        if event.type() == QEvent.Type.MouseMove and self._sketching in self.figures:
-            assert self._sketching is not None
-            self._sketching.extend_sketch(place - self._sketching.pos())
+        if event.type() == QEvent.Type.MouseMove and self._guessing in self.figures:
+            assert self._guessing is not None
+            self._guessing.extend_guess(place - self._guessing.pos())
         elif event.type() == QEvent.Type.MouseMove:
             self.ink.extend_stroke(share)
         else:
-            taking = (each for each in self.figures if each.begin_sketch(place - each.pos()))
-            self._sketching = next(taking, None)
-            if self._sketching is None:
+            taking = (each for each in self.figures if each.begin_guess(place - each.pos()))
+            self._guessing = next(taking, None)
+            if self._guessing is None:
                 self.ink.begin_stroke(share)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

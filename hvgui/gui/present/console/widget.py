@@ -1,38 +1,31 @@
 """What only the lecturer sees: the place in the lecture, tools, clocks, what is next, and notes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
-from PySide6.QtCore import QElapsedTimer, Qt, QTime, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QHBoxLayout,
-    QScrollArea,
     QSizePolicy,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from hvgui.base.progress import Work
 from hvgui.figure.frame import Canvas
-from hvgui.figure.page import Page
-from hvgui.figure.shapes import Box
 from hvgui.gui.common.widgets import IconButton, plain_label
 from hvgui.gui.controls.sidebar import WIDTH_EMS
 from hvgui.gui.pane.services import Services
-from hvgui.gui.view.page_view import FittedView, PageView
-from hvgui.jobs.worker import Done, Report
+from hvgui.gui.present.console.clocks import Clocks
+from hvgui.gui.present.console.speakers_notes import SpeakersNotes
+from hvgui.gui.view.page_view import FittedView
 from hvgui.lecture import SlideState
 from hvgui.lecture.rendering import SlideRendering
-from hvgui.lecture.words.layout import NO_FIGURE, lay_out_notes
 
 _FOOT_SHARE = 0.3  # of the screen's height, for the next step and the notes
-_BARS_EMS = 3.4  # kept free under the slide, so that its size is the same for every panel
+_SPARE_EMS = 5.5  # for the tools and one bar; more bars take from the notes, never from the slide
 _ROOM_FOR_WORDS_EMS = 96
-_TALLEST_NOTES = 20_000
 # By name: an icon, and what the button does.
 _BUTTONS = {
     "Back": ("previous", "Undo the last step (PageUp)"),
@@ -48,93 +41,6 @@ _BUTTONS = {
     "End": ("close", "Leave, keeping everything (Esc)"),
 }
 _SWITCHES = ("Pointer", "Spotlight", "Pen", "Freeze", "Blank")
-
-
-def _notes_page(notes: str, canvas: Canvas) -> Work[Page]:
-    yield from ()
-    margin = 0.6 * canvas.em
-    layer, height, _ = lay_out_notes(
-        notes, Box(0, 0, canvas.width, canvas.height).grown(-margin), canvas
-    )
-    return Page(NO_FIGURE, replace(canvas, height=height + 2 * margin), {}, {("", ".notes"): layer})
-
-
-class SpeakersNotes(QScrollArea):
-    """The notes of the slide on show, set on the compute thread."""
-
-    def __init__(self, services: Services) -> None:
-        super().__init__()
-        self._services = services
-        self.text = ""
-        self._asked: tuple[str, Canvas] | None = None
-        self.view = PageView()
-        self.setWidget(self.view)
-        self.setObjectName("speakers-notes")
-        self.setAccessibleName("Speaker's notes")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-
-    def show_notes(self, text: str) -> None:
-        self.text = text
-        appearance = self._services.appearance
-        width = max(self.width() - self.verticalScrollBar().sizeHint().width() - 4, 100)
-        em = max(1.2 * appearance.em, appearance.text_scale * self.window().height() / 52)
-        asked = text, Canvas(width, _TALLEST_NOTES, em, appearance.theme)
-        if asked != self._asked and self.isVisible():
-            self._asked = asked
-            self.view.clear_page()
-            self.view.set_paper(appearance.theme.paper)
-            self.setAccessibleDescription(text)
-            self._services.compute.submit("speaker's notes", _notes_page(*asked), self._receive)
-
-    def _receive(self, report: Report) -> None:
-        if isinstance(report, Done):
-            canvas = report.result.canvas
-            self.view.resize(round(canvas.width), round(canvas.height))
-            self.view.show_page(report.result)
-            self.verticalScrollBar().setValue(0)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.show_notes(self.text)
-
-
-class Clocks(QWidget):
-    """The time of day, and the time since the lecture began."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._elapsed = QElapsedTimer()
-        self._tick = QTimer(self, interval=500)
-        self._tick.timeout.connect(self._show)
-        self.timer = QToolButton()
-        self.timer.setToolTip("The time that you have spoken. Click to start it again.")
-        self.timer.setAccessibleName("Timer")
-        self.timer.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.timer.clicked.connect(self.restart)
-        self.clock = plain_label()
-        self.clock.setAccessibleName("Clock")
-        self.timer.setObjectName("timer")
-        self.clock.setObjectName("clock")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(6, 0, 6, 0)
-        row.addWidget(self.timer)
-        row.addWidget(self.clock)
-
-    def restart(self) -> None:
-        self._elapsed.start()
-        self._show()
-
-    def _show(self) -> None:
-        minutes, seconds = divmod(self._elapsed.elapsed() // 1000, 60)
-        self.timer.setText(f"{minutes} min {seconds:02} s")
-        self.clock.setText(QTime.currentTime().toString("HH:mm"))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._tick.start()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._tick.stop()
 
 
 class Room(QFrame):
@@ -199,7 +105,7 @@ class Console(QWidget):
         for column in (self.sidebars, self.bars):
             column.setContentsMargins(0, 0, 0, 0)
         foot = QGridLayout(self._foot)
-        foot.setContentsMargins(8, 0, 8, 8)
+        foot.setContentsMargins(8, 6, 8, 8)
         foot.addWidget(self.coming, 0, 0, 1, 2)
         foot.addWidget(self.status, 0, 2)
         foot.addWidget(self.next_view, 1, 0)
@@ -215,7 +121,9 @@ class Console(QWidget):
         grid.addWidget(self._bars_holder, 2, 0)
         grid.addWidget(self._foot, 3, 0)
         grid.addWidget(self._sidebar_holder, 1, 1, 3, 1)
-        grid.setRowStretch(1, 1)
+        grid.setRowStretch(3, 1)
+        self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._bars_holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
 
     def show_next(self, rendering: SlideRendering | None) -> None:
         state = rendering.state if rendering else None
@@ -227,9 +135,8 @@ class Console(QWidget):
     def fit(self) -> None:
         em = self._appearance.em
         self._sidebar_holder.setFixedWidth(WIDTH_EMS * em)
-        self._bars_holder.setMinimumHeight(round(_BARS_EMS * em))
         foot = round(_FOOT_SHARE * self.height())
-        self._foot.setFixedHeight(foot)
+        self.slide_room.setFixedHeight(max(self.height() - foot - round(_SPARE_EMS * em), 40))
         self.next_view.setFixedWidth(max(round(16 / 9 * (foot - 2.6 * em)), 0))
         styles = Qt.ToolButtonStyle
         has_room = self.width() >= _ROOM_FOR_WORDS_EMS * em

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
 from hvgui.figure.frame import Canvas
+from hvgui.figure.guesses import Guess, with_guesses
 from hvgui.figure.page import Page
-from hvgui.figure.sketch import Sketch, with_sketches
 from hvgui.gui.pane.live_figure import LiveFigure
 from hvgui.gui.pane.services import Services
 from hvgui.state import PaneEditor
@@ -23,7 +23,7 @@ class SlideFigure(LiveFigure):
         self.editor = PaneEditor(services.store, pane_id)
         super().__init__(self.editor, services.compute, services.appearance)
         self.editor.complain = self.message.problem
-        self.sketches: list[Sketch] = []
+        self.guesses: list[Guess] = []
         self.setMinimumSize(0, 0)
         self.explorer.shows_badge = False  # a slide may well be meant to be zoomed
 
@@ -31,31 +31,31 @@ class SlideFigure(LiveFigure):
         return self.slide_canvas
 
     def show_page(self, page: Page) -> bool:
-        return super().show_page(with_sketches(page, self.sketches))
+        return super().show_page(with_guesses(page, self.guesses))
 
-    def show_sketches(self, sketches: list[Sketch]) -> None:
-        """Show these sketches. New ones are added to that same list."""
-        self.sketches = sketches
+    def show_guesses(self, guesses: list[Guess]) -> None:
+        """Show these guesses. New ones are added to that same list."""
+        self.guesses = guesses
         if self.updater.latest:
             self.show_page(self.updater.latest.page)
 
-    def begin_sketch(self, place: QPointF) -> bool:
+    def begin_guess(self, place: QPointF) -> bool:
         """Begin a stroke if the place is on the axes of a hidden curve. Return whether it is."""
         hiding = {key.partition("/")[0] for key in self.editor.scene.hidden if "/" in key}
         for plot, frame in self.page.frames.items() if self.page else ():
             reach = frame.box.grown(self.slide_canvas.em)
             if plot in hiding and reach.contains(place.x(), place.y()):
-                self.sketches.append(Sketch(plot, ()))
-                self.extend_sketch(place)
+                self.guesses.append(Guess(plot, ()))
+                self.extend_guess(place)
                 return True
         return False
 
-    def extend_sketch(self, place: QPointF) -> None:
-        if self.sketches and self.page and (frame := self.page.frames.get(self.sketches[-1].plot)):
+    def extend_guess(self, place: QPointF) -> None:
+        if self.guesses and self.page and (frame := self.page.frames.get(self.guesses[-1].plot)):
             point = frame.to_data(place.x(), place.y())
-            last = self.sketches[-1]
-            self.sketches[-1] = replace(last, points=(*last.points, point))
-            self.show_sketches(self.sketches)
+            last = self.guesses[-1]
+            self.guesses[-1] = replace(last, points=(*last.points, point))
+            self.show_guesses(self.guesses)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pressed.emit()

@@ -12,25 +12,25 @@ from hvgui.figure.style.colour import blend
 from hvgui.figure.style.theme import Role
 from hvgui.figure.text.typeset import typeset
 
-_LAYER = ".sketch"
+_LAYER = ".guess"
 _WIDTH = 0.42  # ems: wider than any curve, so that both show where they agree
 _ROLE = Role.SERIES_0
 
 
 @dataclass(frozen=True)
-class Sketch:
+class Guess:
     """One stroke, in data units, so that it stays in place when the axes move."""
 
     plot: str
     points: tuple[tuple[float, float], ...]
 
 
-def _layer(page: Page, plot: str, sketches: Sequence[Sketch]) -> Layer:
+def _layer(page: Page, plot: str, guesses: Sequence[Guess]) -> Layer:
     frame = page.frames[plot]
     theme = page.canvas.theme
     em = page.canvas.em
     colour = blend(theme.wash(_ROLE), theme.paper, 0.2)
-    lines = [frame.to_page(*np.transpose(sketch.points)) for sketch in sketches]
+    lines = [frame.to_page(*np.transpose(guess.points)) for guess in guesses]
     shapes: list[Shape] = [Stroke(line, colour, _WIDTH * em) for line in lines]
     label = typeset("our guess", 0.9 * em, theme.text(_ROLE), theme, bold=True)
     x, y = lines[0][np.argmin(lines[0][:, 1])].tolist()  # its highest point
@@ -39,13 +39,13 @@ def _layer(page: Page, plot: str, sketches: Sequence[Sketch]) -> Layer:
     return Layer(shapes, clip=frame.box.grown(_WIDTH * em / 2))
 
 
-def with_sketches(page: Page, sketches: Sequence[Sketch]) -> Page:
-    """Return the page with the sketches over each plot's pictures, and under its curves."""
-    if not sketches:
+def with_guesses(page: Page, guesses: Sequence[Guess]) -> Page:
+    """Return the page with the guesses over each plot's pictures, and under its curves."""
+    if not guesses:
         return page
     layers: dict[Key, Layer] = {}
     for (plot, name), layer in page.layers.items():
-        own = [sketch for sketch in sketches if sketch.plot == plot]
+        own = [guess for guess in guesses if guess.plot == plot]
         is_curve = layer.source and isinstance(layer.source[0], Curve | Contours | Points)
         if own and (is_curve or name == ".axes") and (plot, _LAYER) not in layers:
             layers[plot, _LAYER] = _layer(page, plot, own)

@@ -1,0 +1,1 @@
+"""What only the lecturer sees, around the slide."""

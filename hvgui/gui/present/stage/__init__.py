@@ -1,0 +1,1 @@
+"""The live slide, its ink, and the pictures that are made ahead for it."""
