@@ -1,20 +1,33 @@
 """The Python calls: all that the window computes, without a display."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from hvgui.base.progress import finish
 from hvgui.data import ReadOptions
 from hvgui.export import ExportTask, FigureExport, export_files, render
+from hvgui.export.adjusting import with_sweep, with_view
 from hvgui.figure.text.markup import to_plain
 from hvgui.lecture import Slide
 from hvgui.model.readouts import Value
 from hvgui.panels.registry import named_panel
 from hvgui.scene import Evaluation, Scene, evaluate
+
+
+def _as_typed(choices: Mapping[str, object] | Sequence[str] | str | None) -> list[str]:
+    """Return limits or labels as the command line takes them, if they are not so already."""
+    if not isinstance(choices, Mapping):
+        return [choices] if isinstance(choices, str) else list(choices or ())
+    texts = (
+        value if isinstance(value, str) else ":".join(map(str, np.ravel(np.asarray(value))))
+        for value in choices.values()
+    )
+    return [f"{name}={text}" for name, text in zip(choices, texts, strict=True)]
 
 
 class Run:
@@ -47,18 +60,45 @@ class Run:
         self,
         path: str | PathLike[str],
         *,
-        plot: str | None = None,
+        plot: str | Sequence[str] | None = None,
         size: str = "slide",
         theme: str = "light",
         with_data: bool = False,
+        font: str = "sans",
+        font_size: float | None = None,
+        dpi: float | None = None,
+        transparent: bool = False,
+        bare: bool = False,
+        limits: Mapping[str, tuple[float, float]] | None = None,
+        label: Mapping[str, str] | None = None,
+        sweep: tuple[str, float, float] | None = None,
+        readout: str | None = None,
+        duration: float | None = None,
+        fps: float | None = None,
     ) -> None:
-        """Write the figure, one plot of it, its steps or its scene: the path's ending decides.
+        """Write the figure, some of its plots, its steps or its scene: the path's ending decides.
 
-        A picture carries its scene, but the user's data only `with_data`.
+        The keywords are the flags of `hvgui export`, as in size="8.6x6cm", limits={"curves.x":
+        (0, 2)}, label={"curves.y": "$p(s)$"} or sweep=("sigma", 0.1, 1). A picture carries its
+        scene, but the user's data only `with_data`.
         """
-        slides = (Slide.of(self._evaluation.scene),)
-        target = Path(path).expanduser()
-        task = ExportTask(slides, target, plot=plot, size=size, theme=theme, users_data=with_data)
+        task = ExportTask(
+            (Slide.of(self._evaluation.scene),),
+            Path(path).expanduser(),
+            plot=plot if plot is None or isinstance(plot, str) else ",".join(plot),
+            size=size,
+            theme=theme,
+            font=font,
+            font_size=font_size,
+            dpi=dpi,
+            transparent=transparent,
+            bare=bare,
+            duration=duration,
+            fps=fps,
+            users_data=with_data,
+        )
+        task = finish(with_sweep(task, sweep, readout))
+        task = finish(with_view(task, _as_typed(limits), _as_typed(label)))
         for warning in finish(export_files(task)):
             warnings.warn(warning, stacklevel=2)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from hvgui.base.errors import InputError
+from hvgui.base.numerals import parse_number
 from hvgui.base.version import __version__
 
 _OTHER_COMMANDS = """\
@@ -20,6 +21,11 @@ A TARGET is a panel, a saved .hvgui file, or a .py file that defines PANEL.
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def number(text: str) -> float:
+    """Read a number. argparse names this function when it refuses one."""
+    return parse_number(text)
 
 
 def _add_scene_options(parser: ArgumentParser) -> None:
@@ -84,6 +90,27 @@ def _run() -> ArgumentParser:
     return parser
 
 
+def _add_style_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--size",
+        default="slide",
+        help="slide (the default), half-slide, column, or as in 8.6x6cm; also mm, in, pt and px",
+    )
+    parser.add_argument("--theme", default="light", help="light (the default), dark or print")
+    parser.add_argument("--font", default="sans", help="sans (the default) or serif")
+    for flag, metavar, help in (
+        ("--font-size", "POINTS", "of the tick labels; other text follows"),
+        ("--dpi", "N", "the resolution of a PNG, and of pictures in a PDF or SVG"),
+        ("--duration", "SECONDS", "of an animation"),
+        ("--fps", "N", "frames a second of an animation"),
+    ):
+        parser.add_argument(flag, metavar=metavar, type=number, help=help)
+    parser.add_argument("--transparent", action="store_true", help="no background")
+    parser.add_argument(
+        "--bare", action="store_true", help="plots only: no headline, equation, note or caption"
+    )
+
+
 def _export() -> ArgumentParser:
     parser = _Parser(prog="hvgui export", description="Write a panel's figure to a file.")
     parser.add_argument("target", metavar="TARGET")
@@ -94,7 +121,7 @@ def _export() -> ArgumentParser:
         metavar="OUT",
         required=True,
         help=(
-            "a .pdf, .svg, .png, .csv, .gif, .mp4 or .hvgui file; numbered frames, "
+            "a .pdf, .svg, .png, .csv, .gif, .mp4, .pptx, .html or .hvgui file; numbered frames, "
             "as in em-%%03d.png; or a folder/"
         ),
     )
@@ -112,15 +139,20 @@ def _export() -> ArgumentParser:
     parser.add_argument(
         "--notes", action="store_true", help="A4 pages, with the speaker's notes under each slide"
     )
-    parser.add_argument("--plot", metavar="NAME", help="only this plot")
+    parser.add_argument("--plot", metavar="NAME[,NAME]", help="only these plots")
     parser.add_argument(
         "--limits",
         action="append",
         metavar="PLOT.x=LOW:HIGH",
         help="the limits of a plot's x or y axis; may be repeated",
     )
-    parser.add_argument("--size", default="slide", help="slide (the default), half-slide or column")
-    parser.add_argument("--theme", default="light", help="light (the default) or dark")
+    parser.add_argument(
+        "--label",
+        action="append",
+        metavar="PLOT.x=TEXT",
+        help="your own words for a plot's x, y or title, with $maths$; may be repeated",
+    )
+    _add_style_options(parser)
     return parser
 
 

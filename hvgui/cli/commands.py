@@ -17,20 +17,18 @@ from hvgui.cli.targets import (
     changes_scene,
     chosen_slide,
     finish_aloud,
-    only_scene,
     split_assignment,
     target_slides,
     warn,
-    with_scene,
 )
-from hvgui.export import ExportTask, export_files
+from hvgui.export import ExportTask, PageStyle, export_files
+from hvgui.export.adjusting import with_sweep, with_view
 from hvgui.gui.opening import Opening
 from hvgui.lecture import Slide
 from hvgui.lecture.files import holds_scenes, read_lecture
 from hvgui.model import Panel
 from hvgui.panels.registry import REGISTRY, is_panel_file, named_panel, panel_for
-from hvgui.scene import Evaluation, Scene, Sweep, evaluate
-from hvgui.scene.exploring import with_typed_limits
+from hvgui.scene import Evaluation, Scene, evaluate
 
 
 def _evaluate_aloud(scene: Scene) -> Evaluation:
@@ -73,35 +71,12 @@ def _run(arguments: Namespace) -> int:
     return 0
 
 
-def _with_sweep(task: ExportTask, arguments: Namespace, evaluation: Evaluation) -> ExportTask:
-    """Run an animation through the sweep. A still picture, or `--readout`, gets its plot."""
-    (slide,) = task.slides
-    scene = only_scene(slide, "--sweep")
-    name, ends = split_assignment(arguments.sweep, "--sweep NAME=FROM:TO")
+def _typed_sweep(text: str) -> tuple[str, object, object]:
+    name, ends = split_assignment(text, "--sweep NAME=FROM:TO")
     low, colon, high = ends.partition(":")
     if not colon:
-        raise InputError(f"Write --sweep NAME=FROM:TO, not {arguments.sweep!r}.")
-    with_values = (key for key, value in evaluation.readouts.items() if value is not None)
-    readout = arguments.readout or next(with_values, None)
-    sweep = Sweep.checked(scene.panel, name, ends=(low, high), readout=readout)
-    scene.with_values(**{name: sweep.low})  # which refuses a letter that no formula has
-    if arguments.readout or not task.animated:
-        if readout is None:
-            raise InputError("No readout has a value here. Name the one to plot with --readout.")
-        slide = with_scene(slide, replace(scene, sweep=sweep))
-    return replace(task, slides=(slide,), sweep=sweep)
-
-
-def _with_limits(task: ExportTask, texts: list[str]) -> ExportTask:
-    if len(task.slides) != 1:
-        raise InputError("--limits needs one scene: choose it with --scene.")
-    (slide,) = task.slides
-    scene = only_scene(slide, "--limits")
-    figure = finish_aloud(evaluate(scene)).default_figure
-    view = scene.view
-    for text in texts:
-        view = with_typed_limits(view, figure, text)
-    return replace(task, slides=(with_scene(slide, replace(scene, view=view)),))
+        raise InputError(f"Write --sweep NAME=FROM:TO, not {text!r}.")
+    return name, low, high
 
 
 def _export(arguments: Namespace) -> int:
@@ -110,27 +85,23 @@ def _export(arguments: Namespace) -> int:
     for source in filter(None, (arguments.data, arguments.target)):
         if path.is_file() and Path(source).is_file() and path.samefile(source):
             raise InputError(f"{path.name} is also the input. Write to another name.")
+    style = PageStyle(**{name: getattr(arguments, name) for name in PageStyle().options})
     task = ExportTask(
         target_slides(arguments),
         path,
         folder_format=arguments.format if is_folder else None,
-        plot=arguments.plot,
-        size=arguments.size,
-        theme=arguments.theme,
+        duration=arguments.duration,
+        fps=arguments.fps,
         each_step=arguments.each_step,
         notes=arguments.notes,
         users_data=arguments.with_data,
+        **style.options,
     )
     if len(task.slides) == 1 and len(task.slides[0].scenes) == 1:
-        evaluation = _evaluate_aloud(task.slides[0].finished.scenes[0])
-        if arguments.sweep:
-            task = _with_sweep(task, arguments, evaluation)
-    if (arguments.sweep or arguments.readout) and task.sweep is None:
-        raise InputError(
-            "A sweep needs --sweep NAME=FROM:TO, and one scene: choose it with --scene."
-        )
-    if arguments.limits:
-        task = _with_limits(task, arguments.limits)
+        _evaluate_aloud(task.slides[0].finished.scenes[0])  # for its warnings
+    sweep = _typed_sweep(arguments.sweep) if arguments.sweep else None
+    task = finish_aloud(with_sweep(task, sweep, arguments.readout))
+    task = finish_aloud(with_view(task, arguments.limits or [], arguments.label or []))
     for warning in finish_aloud(export_files(task)):
         warn(warning)
     return 0

@@ -4,7 +4,6 @@ import shlex
 import sys
 import time
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -53,24 +52,11 @@ def changes_scene(arguments: Namespace) -> bool:
     return bool(arguments.preset or arguments.data or arguments.set)
 
 
-def only_scene(slide: Slide, purpose: str) -> Scene:
-    """Return the one scene of a slide as its steps leave it, or say that it has not one."""
-    if len(slide.scenes) != 1:
-        has = "two scenes" if slide.scenes else "words only"
-        raise InputError(f"{purpose} needs a slide with one scene, and this slide has {has}.")
-    return slide.finished.scenes[0]
-
-
-def with_scene(slide: Slide, scene: Scene) -> Slide:
-    """Return the slide with another scene, which its steps must not change again."""
-    return replace(slide, scenes=(scene,), steps=())
-
-
 def adjusted(slide: Slide, arguments: Namespace) -> Slide:
     """Return the slide with the preset, the data and the values that the arguments give."""
     if not (changes_scene(arguments) or arguments.read):
         return slide
-    scene = only_scene(slide, "A preset, data or a value")
+    scene = slide.only_scene("A preset, data or a value")
     values = dict(split_assignment(text, "--set NAME=VALUE") for text in arguments.set)
     reading = dict(split_assignment(text, "--read NAME=VALUE") for text in arguments.read)
     try:
@@ -84,7 +70,7 @@ def adjusted(slide: Slide, arguments: Namespace) -> Slide:
             for value, meaning in doubt.answers.items()
         ]
         raise InputError(f"{doubt.question}\nSay which with {' or '.join(ways)}.") from None
-    return with_scene(slide, finish_aloud(scene.trained()))
+    return slide.with_scene(finish_aloud(scene.trained()))
 
 
 def chosen_slide(lecture: Lecture, number: int, name: str) -> Slide:

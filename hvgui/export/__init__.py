@@ -1,6 +1,16 @@
 """Scenes as files: pictures and handouts through matplotlib, numbers as CSV, and animations."""
 
-from hvgui.export.formats import FORMATS, SIZES, FigureExport, render
+from hvgui.export.formats import FORMATS, FigureExport, render
+from hvgui.export.style import SIZES, PageStyle
 from hvgui.export.tasks import MOVIES, ExportTask, export_files
 
-__all__ = ["FORMATS", "MOVIES", "SIZES", "ExportTask", "FigureExport", "export_files", "render"]
+__all__ = [
+    "FORMATS",
+    "MOVIES",
+    "SIZES",
+    "ExportTask",
+    "FigureExport",
+    "PageStyle",
+    "export_files",
+    "render",
+]

@@ -14,7 +14,7 @@ from hvgui.base.progress import Progress, Work, part_of
 from hvgui.export.formats import FigureExport
 from hvgui.figure import Axis, Figure
 from hvgui.figure.page import Page, compose
-from hvgui.figure.style.theme import THEMES, Role, Theme
+from hvgui.figure.style.theme import Role, Theme
 from hvgui.scene import Scene, evaluate
 from hvgui.scene.animation import FRAMES_PER_SECOND
 
@@ -136,7 +136,7 @@ def animate(scenes: Sequence[Scene], export: FigureExport) -> Work[list[bytes]]:
     pictures = yield from _pictures(scenes, export)
     yield Progress("Encoding")
     if export.format != "png":
-        return [_gif(pictures, THEMES[export.theme]) if export.format == "gif" else _mp4(pictures)]
+        return [_gif(pictures, export.colours) if export.format == "gif" else _mp4(pictures)]
     files = []
     for picture in pictures:
         picture.save(out := io.BytesIO(), "PNG")

@@ -32,7 +32,7 @@ from hvgui.figure.shapes import (
 )
 from hvgui.figure.style.colour import Colour, hex_code
 from hvgui.figure.style.symbols import outline
-from hvgui.figure.text.fonts import FAMILY
+from hvgui.figure.text.fonts import FAMILY, SERIF_FAMILY
 
 _FALLBACKS = (
     "Noto Sans CJK JP",
@@ -170,9 +170,9 @@ class ArtistFactory:
         else:
             x, y = box.left + span.x, box.top + span.y
         font = FontProperties(
-            family=_families(),
+            family=[SERIF_FAMILY, *_families()] if span.serif else _families(),
             weight="bold" if span.bold else "normal",
-            style="oblique" if span.italic else "normal",
+            style="italic" if span.italic else "normal",
             size=span.size * self._points_per_unit,
         )
         return Text(

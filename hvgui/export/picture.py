@@ -6,8 +6,10 @@ import logging
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import escape
 
 import matplotlib as mpl
 import numpy as np
@@ -25,7 +27,7 @@ from hvgui.figure.style.colour import hex_code
 
 _SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,  # real text, which can be searched and edited
-    "svg.fonttype": "none",
+    "svg.fonttype": "path",  # which looks the same whatever fonts a machine has
     "svg.hashsalt": "hvgui",  # with no date either, the same figure gives the same bytes
     "lines.scale_dashes": False,
     "text.hinting": "no_hinting",
@@ -37,7 +39,9 @@ _EMBEDDED_DETAIL = 1.5  # of the pictures inside a PDF or SVG, against a PNG
 def _blank_figure(canvas: Canvas, dpi: float) -> tuple[Figure, Any]:
     """Return an empty figure with one pixel to each unit of the page, and axes in those units."""
     size = canvas.width / dpi, canvas.height / dpi
-    figure = Figure(size, dpi, facecolor=hex_code(canvas.theme.paper))
+    figure = Figure(
+        size, dpi, facecolor="none" if canvas.transparent else hex_code(canvas.theme.paper)
+    )
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, canvas.width), ylim=(canvas.height, 0))
     axes.set_axis_off()
     return figure, axes
@@ -86,16 +90,33 @@ def _metadata(file_format: str, stamp: str) -> dict[str, Any]:
     return by_format[file_format]
 
 
+def _unseen_text(page: Page, dpi: float) -> bytes:
+    """Return the page's words as invisible SVG text, for searching and for screen readers."""
+    lines = [f'<g opacity="0" transform="scale({72 / dpi:g})" font-family="sans-serif">']
+    for words in page.words:
+        for span in words.spans:
+            x = words.box.left + (span.y if words.upright else span.x)
+            y = words.box.bottom if words.upright else words.box.top + span.y
+            place = f'x="{x:.1f}" y="{y:.1f}" font-size="{span.size:.1f}"'
+            lines.append(f" <text {place}>{escape(span.text)}</text>")
+    return "\n".join([*lines, "</g>\n"]).encode()
+
+
 def to_bytes(page: Page, file_format: str, dpi: float, stamp: str = "") -> bytes:
     """Return the page as a "png", "pdf" or "svg" file, with the stamp in its metadata."""
     out = io.BytesIO()
-    resolution = dpi if file_format == "png" else _EMBEDDED_DETAIL * dpi
+    resolution = _EMBEDDED_DETAIL * dpi
+    if file_format == "png":
+        resolution = dpi
+        # matplotlib rounds a size down, and a hair more makes sure that it lands on the pixel.
+        width, height = (round(side) + 1e-6 for side in (page.canvas.width, page.canvas.height))
+        page = replace(page, canvas=replace(page.canvas, width=width, height=height))
     with _our_style():
         _page_figure(page, dpi).savefig(
             out, format=file_format, dpi=resolution, metadata=_metadata(file_format, stamp)
         )
     if file_format == "svg":
-        return out.getvalue().replace(b"*{", b"*{font-kerning: none; white-space: pre; ", 1)
+        return out.getvalue().replace(b"</svg>", _unseen_text(page, dpi) + b"</svg>")
     return out.getvalue()
 
 

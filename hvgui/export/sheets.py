@@ -5,12 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from hvgui.base.progress import Work
-from hvgui.export.formats import PageStyle, text_warnings
+from hvgui.export.formats import text_warnings
 from hvgui.export.handout import SLIDE_ROOM, with_notes
+from hvgui.export.style import PageStyle
 from hvgui.figure import literal
+from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Page
 from hvgui.lecture import Slide, SlideState, SlideText
 from hvgui.lecture.rendering import compose_slide, evaluate_scenes
+from hvgui.lecture.words.layout import lay_out_slide
+from hvgui.model.failures import blaming
+from hvgui.scene import Evaluation
 
 
 @dataclass(frozen=True)
@@ -47,24 +52,35 @@ def sheets_of(slides: Sequence[Slide], each_step: bool) -> Iterator[Sheet]:
             yield Sheet(number, slide)
 
 
-def sheet_page(
-    sheet: Sheet, style: PageStyle, file_format: str, *, words: bool, notes: bool
-) -> Work[tuple[Page, list[str]]]:
-    """Return a sheet's page, and a sentence for any text that it cannot show whole."""
-    state = sheet.state if words else replace(sheet.state, text=SlideText())
-    evaluations = [
-        replace(evaluation, figure=style.chosen_from(evaluation.figure))
-        for evaluation in (yield from evaluate_scenes(state))
-    ]
-    scale = style.pixels_per_point
-    if notes:
-        whole = style.canvas()
-        scale *= min(SLIDE_ROOM[0] / whole.width, SLIDE_ROOM[1] / whole.height)
-    rendering = compose_slide(state, evaluations, style.canvas(scale))
-    page = rendering.page()
-    warnings = list(rendering.layout.warnings)
-    if notes:
-        footer = literal(sheet.footer)
-        page, more = with_notes(page, sheet.slide.notes, footer, style.pixels_per_point)
+def slide_page(
+    state: SlideState, evaluations: Sequence[Evaluation], style: PageStyle, canvas: Canvas
+) -> tuple[Page, list[str]]:
+    """Return the page of a slide whose scenes are evaluated, and what it cannot show whole."""
+    if style.bare and state.scenes:
+        state = replace(state, text=SlideText())
+    layout = lay_out_slide(state.text, len(evaluations), canvas)
+    warnings = list(layout.warnings)
+    shown = []
+    for evaluation, own in zip(evaluations, layout.canvases, strict=True):
+        with blaming(evaluation.scene.panel.file):
+            figure, more = style.arranged(evaluation.figure, own)
+        shown.append(replace(evaluation, figure=figure))
         warnings += more
-    return page, warnings + text_warnings(page, file_format)
+    page = compose_slide(state, shown, canvas).page()
+    return page, warnings + text_warnings(page)
+
+
+def sheet_page(
+    sheet: Sheet, style: PageStyle, *, words: bool, notes: bool
+) -> Work[tuple[Page, list[str]]]:
+    """Return a sheet's page at the style's resolution, and what it cannot show whole."""
+    state = sheet.state if words else replace(sheet.state, text=SlideText())
+    evaluations = yield from evaluate_scenes(state)
+    scale = style.pixels_per_point
+    if not notes:
+        return slide_page(state, evaluations, style, style.canvas(scale))
+    whole = style.canvas()
+    shrinking = min(SLIDE_ROOM[0] / whole.width, SLIDE_ROOM[1] / whole.height)
+    page, warnings = slide_page(state, evaluations, style, style.canvas(scale * shrinking))
+    page, more = with_notes(page, sheet.slide.notes, literal(sheet.footer), scale)
+    return page, warnings + more

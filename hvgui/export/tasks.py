@@ -11,8 +11,9 @@ from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.base.writing import check_writable, write_atomically
 from hvgui.export.animation import animate, require_mp4
-from hvgui.export.formats import FORMATS, FigureExport, PageStyle, render, text_warnings
+from hvgui.export.formats import FORMATS, FigureExport, render, text_warnings
 from hvgui.export.sheets import Sheet, sheet_page, sheets_of
+from hvgui.export.style import PageStyle
 from hvgui.figure.page import Page
 from hvgui.lecture import Slide, files
 from hvgui.model.failures import blaming
@@ -20,6 +21,7 @@ from hvgui.scene import Scene, Sweep, evaluate
 from hvgui.scene.animation import step_scenes, sweep_scenes
 
 MOVIES = {"gif": "GIF", "mp4": "MP4"}
+WHOLE_LECTURES = {"pptx": "PowerPoint deck", "html": "Web page for students"}
 _FRAME_NUMBER = re.compile(r"(%(?:0\d)?d)")
 
 
@@ -36,6 +38,8 @@ class ExportTask(PageStyle):
     path: Path
     folder_format: str | None = None
     sweep: Sweep | None = None
+    duration: float | None = None
+    fps: float | None = None
     words: bool = True
     each_step: bool = False
     notes: bool = False
@@ -45,14 +49,20 @@ class ExportTask(PageStyle):
         super().__post_init__()
         known = [*FORMATS, files.ENDING[1:]]
         if not self.folder_format:
-            known += MOVIES
+            known += [*MOVIES, *WHOLE_LECTURES]
         if self.format not in known:
             endings = ", ".join(f".{name}" for name in known)
             raise InputError(
                 f"Cannot tell the format for {self.path.name!r}. Use one of {endings}."
             )
-        if not self.folder_format and self.format not in ("pdf", "hvgui"):
+        if not self.folder_format and self.format not in ("pdf", "hvgui", *WHOLE_LECTURES):
             self._check_one_page()
+        if self.transparent and self.format in (*MOVIES, *WHOLE_LECTURES):
+            raise InputError(f"A {self.format} file cannot be transparent. Use PNG, SVG or PDF.")
+        if (self.duration, self.fps) != (None, None) and not self.animated:
+            raise InputError(
+                "A duration and a frame rate are for a GIF, an MP4 or numbered frames."
+            )
         if not self.path.parent.is_dir():
             raise InputError(
                 f"Cannot write {self.path}: the folder {self.path.parent} does not exist."
@@ -71,10 +81,8 @@ class ExportTask(PageStyle):
                 f"One {self.format} file cannot hold a page for each step. "
                 "Write a PDF, or to a folder."
             )
-        scenes = len(self.slides[0].scenes)
-        if (self.animated or self.format == "csv") and scenes != 1:
-            has = "two scenes" if scenes else "words only"
-            raise InputError(f"This {self.format} file needs one scene, and the slide has {has}.")
+        if self.animated or self.format == "csv":
+            self.slides[0].only_scene(f"This {self.format} file")
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -142,21 +150,15 @@ def _stamp(task: ExportTask, slides: tuple[Slide, ...]) -> str:
 def _figure_export(task: ExportTask, scene: Scene) -> Work[FigureExport]:
     evaluation = yield from evaluate(scene)
     pinned = {f"pinned.{name}": value for name, value in evaluation.pinned_readouts.items()}
-    return FigureExport(
-        evaluation.figure,
-        evaluation.readouts | pinned,
-        format=task.format,
-        size=task.size,
-        theme=task.theme,
-        plot=task.plot,
-    )
+    readouts = evaluation.readouts | pinned
+    return FigureExport(evaluation.figure, readouts, task.format, **task.options)
 
 
 def _draft_animation(task: ExportTask, drafts: Drafts) -> Work[None]:
     (scene,) = task.slides[0].finished.scenes
     figure = yield from part_of(_figure_export(task, scene), "Exporting", index=0, count=1)
     with blaming(scene.panel.file):
-        drafts.warnings += text_warnings(figure.page(figure.pixels_per_point), task.format)
+        drafts.warnings += text_warnings(figure.page(figure.pixels_per_point))
     sweep = task.sweep
     if sweep is None and scene.panel.timeline is None:
         sweep = scene.sweep
@@ -172,9 +174,7 @@ def _draft_animation(task: ExportTask, drafts: Drafts) -> Work[None]:
 
 def _page(task: ExportTask, sheet: Sheet, drafts: Drafts) -> Work[Page]:
     yield Progress("")
-    page, warnings = yield from sheet_page(
-        sheet, task, task.format, words=task.words, notes=task.notes
-    )
+    page, warnings = yield from sheet_page(sheet, task, words=task.words, notes=task.notes)
     place = f"Slide {sheet.number}: " if len(task.slides) > 1 else ""
     drafts.warnings += [place + warning for warning in warnings]
     return page
@@ -192,14 +192,16 @@ def _draft_sheet(task: ExportTask, sheet: Sheet, drafts: Drafts) -> Work[None]:
 
         page = yield from _page(task, sheet, drafts)
         stamp = _stamp(task, (sheet.slide,))
-        drafts.write(paths[0], to_bytes(page, task.format, task.dpi, stamp))
+        drafts.write(paths[0], to_bytes(page, task.format, task.page_size.dpi, stamp))
 
 
 def _draft_handout(task: ExportTask, drafts: Drafts) -> Work[None]:
     from hvgui.export.picture import pdf_writer
 
     sheets = task.sheets
-    with pdf_writer(drafts.path_for(task.path), task.dpi, _stamp(task, task.slides)) as add_page:
+    with pdf_writer(
+        drafts.path_for(task.path), task.page_size.dpi, _stamp(task, task.slides)
+    ) as add_page:
         for index, sheet in enumerate(sheets):
             work = part_of(_page(task, sheet, drafts), "Drawing pages", index, len(sheets))
             add_page((yield from work))
@@ -212,14 +214,24 @@ def draft_files(task: ExportTask, folder: Path) -> Work[Drafts]:
     try:
         if task.animated:
             yield from _draft_animation(task, drafts)
+        elif task.format == "pptx":
+            from hvgui.export.deck import write_deck
+
+            drafts.warnings += yield from write_deck(sheets, task, drafts.path_for(task.path))
+        elif task.format == "html":
+            from hvgui.export.web import write_web_page
+
+            path = drafts.path_for(task.path)
+            work = write_web_page(task.slides, task, path, task.path.stem, task.sweep, task.notes)
+            drafts.warnings += yield from work
         elif task.format == "hvgui" and not task.folder_format:
             drafts.write(task.path, files.to_bytes(task.slides))
         elif len(sheets) > 1 and not task.folder_format:
             yield from _draft_handout(task, drafts)
         else:
             for index, sheet in enumerate(sheets):
-                work = _draft_sheet(task, sheet, drafts)
-                yield from part_of(work, "Drawing pages", index, len(sheets))
+                drafting = _draft_sheet(task, sheet, drafts)
+                yield from part_of(drafting, "Drawing pages", index, len(sheets))
     except OSError as error:
         raise InputError(f"Cannot write in {folder.parent}: {error.strerror}.") from None
     return drafts

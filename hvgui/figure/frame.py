@@ -13,6 +13,7 @@ from hvgui.figure.description.plots import Axis
 from hvgui.figure.shapes import Box
 from hvgui.figure.style.theme import LIGHT, Theme
 
+_COMPACT_MARKS = 0.66
 _FAR = 50.0  # plot lengths: well out of sight, yet a safe coordinate for any renderer
 _FAR_WHEN_ZOOMED = 1e12  # so far that no line bends; shapes are then clipped
 
@@ -28,8 +29,15 @@ class Canvas:
     pixel_ratio: float = 1.0  # pixels to a page unit, for surfaces
     live: bool = False  # handles look draggable
     steady: bool = False  # words that may change keep room for all their lines
+    compact: bool = False  # the type is large for the page, so margins are slim and titles wrap
+    transparent: bool = False
     main_plot_only: bool = False  # for a pane that has little room
     shared_axes: tuple[tuple[str, Axis, Axis], ...] = ()  # of another pane's plots, to be covered
+
+    @property
+    def mark_em(self) -> float:
+        """The unit of pens and markers. Beside large type on a small page they are finer."""
+        return _COMPACT_MARKS * self.em if self.compact else self.em
 
     @staticmethod
     def natural_em(width: float, height: float) -> float:

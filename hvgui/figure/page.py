@@ -13,6 +13,7 @@ from hvgui.figure.layout.grips import Grip, grips
 from hvgui.figure.layout.labels import place_labels
 from hvgui.figure.layout.margins import lay_out_margins
 from hvgui.figure.layout.mark_shapes import shapes_of
+from hvgui.figure.layout.monochrome import without_colour
 from hvgui.figure.layout.placement import frames, heading
 from hvgui.figure.shapes import Box, Shape, Words, moved
 
@@ -133,9 +134,11 @@ def _held_frames(before: Page, figure: Figure) -> dict[str, Frame]:
 
 
 def as_shown(figure: Figure, canvas: Canvas) -> Figure:
-    """Return the figure as the canvas shows it, which may be beside another."""
+    """Return the figure as the canvas shows it: beside another, say, or without colour."""
     if canvas.main_plot_only:
         figure = replace(figure.only(figure.main_plot), headline=figure.headline)
+    if canvas.theme.monochrome:
+        figure = without_colour(figure)
     return covering(figure, canvas.shared_axes) if canvas.shared_axes else figure
 
 

@@ -85,6 +85,7 @@ class Picture:
     angle: float = 0.0
     opaque: bool = True
     sharp: bool = False
+    translucent: bool = False  # in part; in any other, a pixel is either opaque or all zero
 
 
 class Span(NamedTuple):
@@ -100,6 +101,7 @@ class Span(NamedTuple):
     bold: bool
     colour: Colour
     italic: bool = False
+    serif: bool = False
     right_to_left: bool = False
 
     @property

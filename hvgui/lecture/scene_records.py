@@ -7,7 +7,7 @@ from typing import Any
 from hvgui.base.errors import InputError, unknown_name
 from hvgui.base.numerals import to_json
 from hvgui.data import Asset
-from hvgui.figure.description.view import LETTERS, AxisView, View
+from hvgui.figure.description.view import LETTERS, AxisView, OwnLabel, View
 from hvgui.lecture.assets import asset_from, asset_id, expect
 from hvgui.model import Panel, with_values
 from hvgui.model.failures import blaming
@@ -38,7 +38,8 @@ def _params_record(values: dict[str, Any], assets: Assets) -> dict[str, Any]:
 
 
 def _view_record(view: View) -> dict[str, Any]:
-    return {"axes": list(map(asdict, view.axes)), "enlarged": view.enlarged}
+    record = {"axes": list(map(asdict, view.axes)), "enlarged": view.enlarged}
+    return record | {"labels": list(map(asdict, view.labels))} if view.labels else record
 
 
 def scene_record(scene: Scene, assets: Assets) -> dict[str, Any]:
@@ -115,11 +116,20 @@ def _axis_view(record: object) -> AxisView:
     return AxisView(expect(fields.get("plot"), str, "An axis's plot"), letter, limits, log=log)
 
 
+def _label(record: object) -> OwnLabel:
+    fields = known_fields(record, {"plot", "part", "text"}, "A label")
+    plot, part, text = (
+        expect(fields.get(name), str, f"A label's {name}") for name in ("plot", "part", "text")
+    )
+    return OwnLabel(plot, part, text)
+
+
 def _view(record: object) -> View:
-    fields = known_fields(record, {"axes", "enlarged"}, "Its view")
+    fields = known_fields(record, {"axes", "enlarged", "labels"}, "Its view")
     return View(
         tuple(map(_axis_view, expect(fields.get("axes", []), list, "Its view's axes"))),
         enlarged=expect(fields.get("enlarged", ""), str, "Its enlarged plot"),
+        labels=tuple(map(_label, expect(fields.get("labels", []), list, "Its view's labels"))),
     )
 
 

@@ -1,9 +1,10 @@
 """A slide is words over no scene, one or two, with build steps. A lecture is a list of slides."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from hvgui.base.errors import InputError
 from hvgui.base.numerals import counted
 from hvgui.data import Asset
 from hvgui.lecture.words.text import SlideText
@@ -86,6 +87,17 @@ class Slide:
     @property
     def finished(self) -> SlideState:
         return self.after(len(self.steps))
+
+    def only_scene(self, purpose: str) -> Scene:
+        """Return its one scene as its steps leave it, or say that the purpose needs one."""
+        if len(self.scenes) != 1:
+            has = "two scenes" if self.scenes else "words only"
+            raise InputError(f"{purpose} needs a slide with one scene, and this slide has {has}.")
+        return self.finished.scenes[0]
+
+    def with_scene(self, scene: Scene) -> "Slide":
+        """Return the slide with another scene, which no step changes again."""
+        return replace(self, scenes=(scene,), steps=())
 
     def describe_step(self, number: int) -> str:
         """Return what a step does, counting from 1, as a sentence in plain text."""

@@ -7,7 +7,7 @@ import numpy as np
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import parse_number
 from hvgui.figure import Bars, Curve, Figure, Points, Role
-from hvgui.figure.description.view import LETTERS, AxisView, Letter, View
+from hvgui.figure.description.view import LABEL_PARTS, LETTERS, AxisView, Letter, View
 
 Limits = tuple[float, float]
 
@@ -45,6 +45,17 @@ def with_typed_limits(view: View, figure: Figure, text: str) -> View:
         return with_limits(view, figure, key, "x" if letter == "x" else "y", limits)
     except InputError as error:
         raise InputError(f"--limits {text}: {error}") from None
+
+
+def with_typed_label(view: View, figure: Figure, text: str) -> View:
+    """Obey PLOT.x=TEXT, as it is given to --label."""
+    name, equals, words = text.partition("=")
+    key, _, part = name.strip().rpartition(".")
+    if part not in LABEL_PARTS or not (key and equals):
+        raise InputError(f"Write --label PLOT.x=TEXT, with x, y or title, not {text!r}.")
+    if part != "title" and not figure.plot(key).axes:
+        raise InputError(f"The plot {key!r} is a picture, so it has a title but no axes.")
+    return view.with_label(figure.plot(key).key, part, words)
 
 
 def fitted_heights(shown: Figure, key: str) -> Limits:

@@ -11,7 +11,7 @@ import hvgui
 from hvgui.base.progress import finish
 from hvgui.cli import main
 from hvgui.export import FigureExport, render
-from hvgui.export.formats import PageStyle
+from hvgui.export.style import PageStyle
 from hvgui.figure.frame import Canvas
 from hvgui.lecture import Slide
 from hvgui.lecture.files import open_lecture, save_lecture

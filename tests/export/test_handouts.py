@@ -28,7 +28,7 @@ def page_sizes(path):
 
 def words_on(sheet, notes=False):
     style = ExportTask((sheet.slide,), Path("a.pdf"))
-    page, warnings = finish(sheet_page(sheet, style, "pdf", words=True, notes=notes))
+    page, warnings = finish(sheet_page(sheet, style, words=True, notes=notes))
     assert warnings == []
     return " ".join(span.text for words in page.words for span in words.spans)
 

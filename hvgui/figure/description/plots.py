@@ -150,14 +150,14 @@ class Figure:
             return self.tall
         return Grid(self.rows, self.widths, self.heights)
 
-    def only(self, key: str) -> "Figure":
-        """Return a figure of one plot on its own. It keeps the note, which may qualify the plot."""
+    def only(self, *keys: str) -> "Figure":
+        """Return a figure of these plots, in a row. It keeps the note, which may qualify them."""
         return replace(
             self,
             headline="",
             equations=(),
-            plots=[self.plot(key)],
-            rows=(key,),
+            plots=list(map(self.plot, keys)),
+            rows=(" ".join(keys),),
             widths=(),
             heights=(),
         )

@@ -1,4 +1,4 @@
-"""The user's view of a figure: limits and scales for its axes, and one plot enlarged."""
+"""The user's view of a figure: limits, scales and own labels, and one plot enlarged."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,10 +7,15 @@ from typing import Literal
 from hvgui.base.errors import InputError
 from hvgui.figure.description.marks import Facets, Image, Mosaic, Photo, Surface
 from hvgui.figure.description.plots import Axis, Figure, Plot
+from hvgui.figure.text.formulas import formula_fault
+from hvgui.figure.text.markup import parse, with_maths
 
 Letter = Literal["x", "y"]
 LETTERS: tuple[Letter, ...] = ("x", "y")
 
+LABEL_PARTS = ("title", "x", "y")
+
+_LONGEST_LABEL = 300
 _LARGEST_LIMIT = 1e100
 _LEAST_RELATIVE_SPAN = 1e-7  # beyond it, ticks need more digits than fit
 _DEFAULT_DECADES = 3  # of an axis that is made logarithmic, and began at zero or below
@@ -86,11 +91,43 @@ def are_linked(first: Plot, second: Plot, letter: Letter) -> bool:
 
 
 @dataclass(frozen=True)
+class OwnLabel:
+    """The user's words for the `x`, `y` or `title` of a plot, with mathematics between $ signs."""
+
+    plot: str
+    part: str
+    text: str
+
+    def __post_init__(self) -> None:
+        if self.part not in LABEL_PARTS:
+            raise InputError(f"A label is for x, y or title, not {self.part!r}.")
+        if len(self.text) > _LONGEST_LABEL:
+            raise InputError(f"A label holds at most {_LONGEST_LABEL} characters.")
+        for run in parse(with_maths(self.text)):
+            if run.is_maths and (fault := formula_fault(run.text)):
+                raise InputError(fault)
+
+    def applied_to(self, plot: Plot) -> Plot:
+        markup = with_maths(self.text)
+        if self.part == "title":
+            return replace(plot, title=markup)
+        if self.part == "x":
+            return replace(plot, x=replace(plot.x, label=markup))
+        return replace(plot, y=replace(plot.y, label=markup))
+
+
+@dataclass(frozen=True)
 class View:
     """Each of `axes` also applies to the axes that are linked with it. The default is empty."""
 
     axes: tuple[AxisView, ...] = ()
     enlarged: str = ""  # the key of a plot that is shown alone
+    labels: tuple[OwnLabel, ...] = ()
+
+    def with_label(self, plot: str, part: str, text: str | None) -> "View":
+        """Return the view with the user's words in one place or, for None, the panel's own."""
+        kept = tuple(old for old in self.labels if (old.plot, old.part) != (plot, part))
+        return replace(self, labels=kept if text is None else (*kept, OwnLabel(plot, part, text)))
 
     def of_axis(self, figure: Figure, plot: Plot, letter: Letter) -> AxisView | None:
         """Return the latest choice that the axis can obey, from among those of linked axes."""

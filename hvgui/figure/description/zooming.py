@@ -148,6 +148,8 @@ def in_view(figure: Figure, view: View) -> Figure:
             figure.only(view.enlarged), headline=figure.headline, equations=figure.equations
         )
     plots = [_without_functions(_plot_in_view(plot, figure, view)) for plot in shown.plots]
+    for label in view.labels:
+        plots = [label.applied_to(plot) if plot.key == label.plot else plot for plot in plots]
     return replace(shown, plots=plots)
 
 

@@ -14,7 +14,7 @@ from hvgui.figure.shapes import Shape, Stroke, Words
 from hvgui.figure.style.theme import WIDTHS, Role
 from hvgui.figure.text.typeset import LINE_HEIGHT, Block, typeset
 
-_NUMBER_SIZE = 0.8
+NUMBER_SIZE = 0.8
 _LABEL_SIZE = 0.88
 _TICK_LENGTH = 0.25
 _NUMBER_GAP = 0.42
@@ -22,7 +22,7 @@ _LEAST_SPACING = {"x": 3.6, "y": 2.1}
 
 
 def _number(markup: str, canvas: Canvas, width: float = 1e9) -> Block:
-    return typeset(markup, _NUMBER_SIZE * canvas.em, canvas.theme.quiet, canvas.theme, width=width)
+    return typeset(markup, NUMBER_SIZE * canvas.em, canvas.theme.quiet, canvas.theme, width=width)
 
 
 def _label(axis: Axis, length: float, canvas: Canvas) -> Block:
@@ -65,7 +65,7 @@ def left_gutter(axis: Axis, height: float, canvas: Canvas) -> float:
 def bottom_gutter(axis: Axis, canvas: Canvas) -> float:
     """Return the height that an x axis needs for its numbers and label."""
     label = _LABEL_SIZE * LINE_HEIGHT if axis.label else 0.0
-    return (_NUMBER_GAP + _NUMBER_SIZE * LINE_HEIGHT + label) * canvas.em
+    return (_NUMBER_GAP + NUMBER_SIZE * LINE_HEIGHT + label) * canvas.em
 
 
 def _within(words: Words, left: float, right: float) -> Words:

@@ -12,6 +12,7 @@ _DIRECTIONS: dict[Side, tuple[int, int]] = {
     "above": (0, -1), "below": (0, 1), "left": (-1, 0), "right": (1, 0), "centre": (0, 0),
 }  # fmt: skip
 _HANDLE_CLEARANCE = 0.5
+_COMPACT_SCALE = 0.9
 
 
 def _candidates(side: Side) -> list[tuple[int, int, int]]:
@@ -70,7 +71,7 @@ def place_labels(marks: Sequence[Mark], frame: Frame, canvas: Canvas) -> dict[st
         if isinstance(mark, Text):
             block = typeset(
                 mark.text,
-                mark.size * em,
+                mark.size * em * (_COMPACT_SCALE if canvas.compact else 1),
                 theme.text(mark.role),
                 theme,
                 bold=mark.bold,

@@ -34,13 +34,12 @@ class LegendEntry:
     scale: tuple[Ramp, float, float] | None = None
     ghost: bool = False
 
-    @property
-    def sample_ems(self) -> float:
-        """Return the width of the sample, in ems."""
+    def sample_ems(self, canvas: Canvas) -> float:
+        """Return the width of the sample. Without colour, a line must show its whole pattern."""
         if self.scale:
             return 3.5
         if self.line and self.opacity is None:
-            return 1.5
+            return 2.0 if canvas.theme.monochrome else 1.5
         return 0.9
 
 
@@ -77,6 +76,8 @@ def _sample(entry: LegendEntry, box: Box, canvas: Canvas) -> list[Shape]:
         return [Picture(canvas.theme.ramp(entry.scale[0])[None], box)]
     if entry.opacity is not None:
         shapes.append(Fill((corners(box),), canvas.theme.wash(entry.role), entry.opacity))
+    if entry.opacity is not None and canvas.theme.monochrome and not entry.line:
+        shapes.append(stroke(marks.Line("", weight="hair"), corners(box)[[0, 1, 2, 3, 0]], canvas))
     if entry.line:
         weight, dash = entry.line
         if entry.opacity is None:
@@ -102,7 +103,7 @@ def _texts(entry: LegendEntry, width: float, canvas: Canvas) -> tuple[Block, Blo
     if entry.scale:
         low, after = (signed(f"{limit:.4g}") for limit in entry.scale[1:])
         before = f"{entry.label}  {low}"
-    room = max(width - (entry.sample_ems + 2 * _GAP) * em, em)
+    room = max(width - (entry.sample_ems(canvas) + 2 * _GAP) * em, em)
     size = _TEXT_SIZE * em
     last = typeset(after, size, theme.ink, theme, width=room, most_lines=_MOST_LINES)
     first = typeset(before, size, theme.ink, theme, width=max(room - last.width, em))
@@ -125,13 +126,19 @@ class _LegendItem:
 
     @property
     def length(self) -> float:
-        return self.lead + (self.entry.sample_ems + _GAP) * self.canvas.em + self.after.width
+        return (
+            self.lead
+            + (self.entry.sample_ems(self.canvas) + _GAP) * self.canvas.em
+            + self.after.width
+        )
 
     def at(self, x: float, y: float) -> list[Shape]:
         """Return the item's shapes, starting at x and centred on y."""
         em = self.canvas.em
         start = x + self.lead
-        box = Box(start, y - 0.32 * em, start + self.entry.sample_ems * em, y + 0.32 * em)
+        box = Box(
+            start, y - 0.32 * em, start + self.entry.sample_ems(self.canvas) * em, y + 0.32 * em
+        )
         return [
             self.before.at(x, y, down=0.5),
             *_sample(self.entry, box, self.canvas),

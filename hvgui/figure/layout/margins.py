@@ -9,7 +9,11 @@ from hvgui.figure.text.typeset import LINE_HEIGHT, Block, typeset, typeset_equat
 EQUATION_LAYER = ".equation"
 MARGIN = 0.9  # lengths are in ems
 
+_SLIM_MARGIN = 0.35
 _HEADLINE_SIZE = 1.25
+_COMPACT_HEADLINE_SIZE = 1.0
+_COMPACT_EQUATION_SCALE = 0.8
+_MOST_COMPACT_LINES = 8
 _EQUATION_SIZE = 1.2
 _EQUATION_HEIGHT = 3.0
 _EQUATION_GAP = 2.2  # between two that stand side by side
@@ -23,7 +27,7 @@ def _equations(figure: Figure, canvas: Canvas, area: Box) -> tuple[list[Words], 
 
     They stand side by side, or on a narrow page one above the other.
     """
-    em = canvas.em
+    em = canvas.em * (_COMPACT_EQUATION_SCALE if canvas.compact else 1)
     parts = [with_answers(latex) for latex in figure.equations]
     if parts and canvas.width >= _WIDE_PAGE * em:
         parts = [rf"\hspace{{{_EQUATION_GAP}em}}".join(parts)]
@@ -39,11 +43,14 @@ def lay_out_margins(figure: Figure, canvas: Canvas) -> tuple[dict[str, list[Word
     """Return the words by the name of their layer, and the area that is left between them."""
     em = canvas.em
     theme = canvas.theme
-    left, top, right, bottom = Box(0, 0, canvas.width, canvas.height).grown(-MARGIN * em)
+    margin = _SLIM_MARGIN if canvas.compact else MARGIN
+    left, top, right, bottom = Box(0, 0, canvas.width, canvas.height).grown(-margin * em)
     width = right - left
     lines = 2 if canvas.width >= _WIDE_PAGE * em else 3
     words = {}
-    size = _HEADLINE_SIZE * em
+    size = (_COMPACT_HEADLINE_SIZE if canvas.compact else _HEADLINE_SIZE) * em
+    if canvas.compact and not canvas.steady:  # more lines, and not smaller type
+        lines = _MOST_COMPACT_LINES
     headline = typeset(figure.headline, size, theme.ink, theme, width=width, lines=lines)
     headline_room = (
         lines * size * LINE_HEIGHT if canvas.steady and figure.headline else headline.height
@@ -54,7 +61,9 @@ def lay_out_margins(figure: Figure, canvas: Canvas) -> tuple[dict[str, list[Word
     text = figure.note or (figure.withheld_note if canvas.steady else "")
     note = typeset(text, _NOTE_SIZE * em, theme.quiet, theme, width=width, lines=lines + 1)
     words[".note"] = (note if figure.note else Block((), 0, 0)).at(left, bottom, down=1.0)
-    if canvas.main_plot_only:  # it stands beside another, whose note may be longer
+    if (
+        canvas.main_plot_only and not canvas.compact
+    ):  # it stands beside another, whose note may be longer
         bottom -= max(note.height, lines * _NOTE_SIZE * em * LINE_HEIGHT) + 0.35 * em
     elif text:
         bottom -= note.height + 0.35 * em
@@ -62,7 +71,8 @@ def lay_out_margins(figure: Figure, canvas: Canvas) -> tuple[dict[str, list[Word
     pinned = typeset(figure.pinned, _PIN_SIZE * em, theme.ink, theme, width=width, lines=lines - 1)
     words[".pinned"] = pinned.at(left, bottom, down=1.0)
     if figure.pinned:
-        bottom -= max(pinned.height, (lines - 1) * _PIN_SIZE * em * LINE_HEIGHT) + 0.35 * em
+        room = 0 if canvas.compact else (lines - 1) * _PIN_SIZE * em * LINE_HEIGHT
+        bottom -= max(pinned.height, room) + 0.35 * em
 
     top += headline_room
     equations, equations_height = _equations(figure, canvas, Box(left, top, right, bottom))

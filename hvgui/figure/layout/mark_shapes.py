@@ -41,18 +41,18 @@ def stroke(mark: marks.Line, points: Floats, canvas: Canvas) -> Stroke:
     """Return a line through page points (n, 2), drawn with the mark's pen."""
     dashes = DASHES[mark.dash or ROLE_DASHES.get(mark.role, "solid")]
     colour = canvas.theme.stroke(mark.role)
-    width = WIDTHS[mark.weight] * canvas.em
+    width = WIDTHS[mark.weight] * canvas.mark_em
     if mark.ghost:
         colour = blend(colour, canvas.theme.paper, _GHOST_FADE)
         width *= _GHOST_WIDTH
-    return Stroke(points, colour, width, dashes=tuple(length * canvas.em for length in dashes))
+    return Stroke(points, colour, width, dashes=tuple(length * canvas.mark_em for length in dashes))
 
 
 def _stroke_with_halo(mark: marks.Line, points: Floats, canvas: Canvas) -> list[Shape]:
     line = stroke(mark, points, canvas)
     if not mark.halo:
         return [line]
-    return [Stroke(points, canvas.theme.paper, line.width + _HALO_WIDTH * canvas.em), line]
+    return [Stroke(points, canvas.theme.paper, line.width + _HALO_WIDTH * canvas.mark_em), line]
 
 
 def _mixed_colours(mix: Floats, rest: Role, canvas: Canvas) -> tuple[Colour, ...]:
@@ -82,7 +82,12 @@ def dots(mark: marks.Points, points: Floats, canvas: Canvas) -> Dots:
     if not mark.rimmed:
         edge = theme.stroke(Role.MUTED)
     return Dots(
-        points, symbols, fills, size=mark.size * canvas.em, edge=edge, edge_width=weight * canvas.em
+        points,
+        symbols,
+        fills,
+        size=mark.size * canvas.mark_em,
+        edge=edge,
+        edge_width=weight * canvas.mark_em,
     )
 
 
@@ -118,7 +123,7 @@ def _off_scale(
     below = np.broadcast_to(np.asarray(mark.y) < floor, len(points))
     if not below.any():
         return []
-    page_y = np.full(below.sum(), box.bottom - 0.3 * context.canvas.em)
+    page_y = np.full(below.sum(), box.bottom - 0.3 * context.canvas.mark_em)
     on_floor = np.column_stack([points[below, 0], page_y])
     arrowheads = marks.Points(mark.key, (), (), symbol="down", hollow=True, role=mark.role)
     return [dots(arrowheads, on_floor, context.canvas)]
@@ -132,9 +137,9 @@ def _arrow_to(mark: marks.Mark, place: Floats, context: DrawingContext) -> list[
         return []
     tip = place.clip([box.left, box.top], [box.right, box.bottom])
     distance = np.linalg.norm(place - tip)
-    if not distance > _ARROW_LENGTH * context.canvas.em:
+    if not distance > _ARROW_LENGTH * context.canvas.mark_em:
         return []
-    shaft = (place - tip) / distance * _ARROW_LENGTH * context.canvas.em
+    shaft = (place - tip) / distance * _ARROW_LENGTH * context.canvas.mark_em
     barb = 0.55 * shaft[::-1] * [1, -1]
     head = np.array([tip, tip - shaft + barb, tip - shaft - barb])
     return [Fill((head,), context.canvas.theme.stroke(mark.role))]
@@ -169,7 +174,7 @@ def _segments(mark: marks.Segments, context: DrawingContext) -> list[Shape]:
     if not mark.arrow:
         return _stroke_with_halo(mark, separate_lines(start, end), context.canvas)
     length = np.linalg.norm(end - start, axis=1, keepdims=True).clip(1e-9)
-    head = (end - start) / length * np.minimum(0.55 * context.canvas.em, 0.7 * length)
+    head = (end - start) / length * np.minimum(0.55 * context.canvas.mark_em, 0.7 * length)
     barb = 0.45 * head[:, ::-1] * [1, -1]
     heads = np.stack([end, end - head + barb, end - head - barb], axis=1)
     shaft = stroke(mark, separate_lines(start, end - 0.8 * head), context.canvas)
@@ -180,7 +185,10 @@ def _segments(mark: marks.Segments, context: DrawingContext) -> list[Shape]:
     if not mark.halo:
         return arrows
     outlines = separate_lines(*heads.swapaxes(0, 1), end)
-    return [Stroke(outlines, context.canvas.theme.paper, _HALO_WIDTH * context.canvas.em), *arrows]
+    return [
+        Stroke(outlines, context.canvas.theme.paper, _HALO_WIDTH * context.canvas.mark_em),
+        *arrows,
+    ]
 
 
 @shapes_of.register
@@ -225,7 +233,7 @@ def _facets(mark: marks.Facets, context: DrawingContext) -> list[Shape]:
         extreme = _HIGHLIGHT if brightness > 0.5 else _SHADOW
         colour = blend(hue, extreme, 1.4 * abs(brightness - 0.5))
         # Neighbouring faces overlap by a hair, or the paper would show between them.
-        shapes.append(Fill((grown(polygon, WIDTHS["hair"] * context.canvas.em / 2),), colour))
+        shapes.append(Fill((grown(polygon, WIDTHS["hair"] * context.canvas.mark_em / 2),), colour))
     return shapes
 
 
@@ -254,7 +262,12 @@ def _bars(mark: marks.Bars, context: DrawingContext) -> list[Shape]:
     if mark.ghost:
         pen = marks.Line(mark.key, role=Role.TRUTH, weight="thin", dash="solid", ghost=True)
         return [stroke(pen, separate_lines(*bars.swapaxes(0, 1)), context.canvas)]
-    return [Fill(tuple(bars), context.canvas.theme.wash(mark.role), mark.opacity)]
+    shapes: list[Shape] = [Fill(tuple(bars), context.canvas.theme.wash(mark.role), mark.opacity)]
+    if context.canvas.theme.monochrome:  # a pale grey needs an edge
+        edge = marks.Line(mark.key, weight="hair")
+        sides = bars.swapaxes(0, 1)
+        shapes.append(stroke(edge, separate_lines(*sides, sides[0]), context.canvas))
+    return shapes
 
 
 @shapes_of.register
@@ -269,7 +282,7 @@ def _points(mark: marks.Points, context: DrawingContext) -> list[Shape]:
         return shapes
     low = context.frame.to_page(mark.x, np.subtract(mark.y, mark.error))
     high = context.frame.to_page(mark.x, np.add(mark.y, mark.error))
-    cap = np.array([0.22 * context.canvas.em, 0])
+    cap = np.array([0.22 * context.canvas.mark_em, 0])
     starts = np.vstack([low, low - cap, high - cap])
     ends = np.vstack([high, low + cap, high + cap])
     whiskers = separate_lines(starts, ends)
@@ -283,7 +296,7 @@ for _to_picture in (rasters.photo, rasters.mosaic, rasters.image, rasters.surfac
 
 @shapes_of.register
 def _handle(mark: marks.Handle, context: DrawingContext) -> list[Shape]:
-    em = context.canvas.em
+    em = context.canvas.mark_em
     theme = context.canvas.theme
     box = context.frame.box
     colour = theme.stroke(mark.role)

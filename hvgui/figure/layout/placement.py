@@ -15,6 +15,7 @@ _COLUMN_GAP = 1.1
 _ROW_GAP = 0.7
 _RIGHT_GUTTER = 0.7
 _TITLE_SIZE = 0.9
+_COMPACT_TITLE_SIZE = 0.82
 _HEADROOM = 0.6  # between a plot's heading and its top
 
 
@@ -57,9 +58,12 @@ def _heading(
     title: str, listed: tuple[LegendEntry, ...], cell: Box, centred: bool, canvas: Canvas
 ) -> tuple[tuple[Shape, ...], float]:
     theme = canvas.theme
-    size = _TITLE_SIZE * canvas.em
-    block = typeset(title, size, theme.ink, theme, bold=True, width=cell.width)
+    size = (_COMPACT_TITLE_SIZE if canvas.compact else _TITLE_SIZE) * canvas.em
+    lines = 4 if canvas.compact else 1
+    block = typeset(title, size, theme.ink, theme, bold=True, width=cell.width, lines=lines)
     title_height = size * LINE_HEIGHT if title else 0.0
+    if canvas.compact:
+        title_height = block.height
     x, across = (cell.centre[0], 0.5) if centred else (cell.left, 0.0)
     legend_shapes, legend_height = legend(
         listed,

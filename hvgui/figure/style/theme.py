@@ -40,7 +40,9 @@ class Role(StrEnum):
 
 
 Weight = Literal["hair", "thin", "normal", "bold", "heavy"]
-Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+Dash = Literal[
+    "solid", "dashed", "dotted", "dash-dot", "long-dash", "dash-dot-dot", "short-dash", "sparse-dot"
+]
 Symbol = Literal["circle", "square", "diamond", "up", "down", "star", "cross", "pentagon"]
 Ramp = Literal["density", "grey", "signed", "depth"]
 
@@ -78,11 +80,27 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dashed": (0.5, 0.3),
     "dotted": (0.14, 0.22),
     "dash-dot": (0.6, 0.2, 0.14, 0.2),
+    "long-dash": (1.1, 0.25),
+    "dash-dot-dot": (0.7, 0.18, 0.12, 0.18, 0.12, 0.18),
+    "short-dash": (0.28, 0.14),
+    "sparse-dot": (0.14, 0.55),
 }
 ROLE_DASHES: dict[Role, Dash] = {
     Role.APPROXIMATE: "dashed",
     Role.REFINED: "dash-dot",
     Role.RIVAL: "dotted",
+}
+
+# In black and white: a role's level of grey in lines, and in areas.
+_GREYS: dict[Role, tuple[int, int]] = {
+    Role.EXACT: (0, 60),
+    Role.APPROXIMATE: (0, 190),
+    Role.REFINED: (70, 130),
+    Role.RIVAL: (70, 225),
+    Role.TRUTH: (0, 0),
+} | {
+    Role(f"series{index}"): ((0, 115, 60)[index % 3], wash)
+    for index, wash in enumerate((40, 205, 125, 235, 85, 165, 20, 145, 220, 65, 185, 105))
 }
 
 CURVE_CONTRAST = 3.0
@@ -96,7 +114,7 @@ def series(index: int) -> Role:
 
 @dataclass(frozen=True)
 class Theme:
-    """The colours of a light or a dark page, and of each role on it."""
+    """The colours of a page, and of each role on it, and the kind of its type."""
 
     name: str
     paper: Colour  # behind plots
@@ -106,6 +124,8 @@ class Theme:
     border: Colour
     grid: Colour
     density: tuple[Colour, ...]  # the ramp for amounts, after the paper
+    monochrome: bool = False
+    serif: bool = False
 
     @property
     def dark(self) -> bool:
@@ -117,6 +137,8 @@ class Theme:
 
     def text(self, role: Role) -> Colour:
         """Return a role's colour for words, which need more contrast than lines."""
+        if self.monochrome:
+            return self.quiet if role is Role.MUTED else self.ink
         return self.quiet if role is Role.MUTED else _colour(self, role, TEXT_CONTRAST)
 
     def wash(self, role: Role) -> Colour:
@@ -130,13 +152,17 @@ class Theme:
 
 @cache
 def _colour(theme: Theme, role: Role, contrast: float) -> Colour:
+    if theme.monochrome and role not in (Role.MUTED, Role.GRID):
+        stroke, wash = _GREYS[role]
+        level = wash if contrast == 1 else stroke
+        return level, level, level
     hues = {
         Role.EXACT: blend(_BLUE, _SKY, 0.6) if theme.dark else _BLUE,
         Role.APPROXIMATE: blend(_VERMILION, rgb("FFB38A"), 0.3) if theme.dark else _VERMILION,
         Role.REFINED: _GREEN,
         Role.RIVAL: _PURPLE,
         Role.TRUTH: theme.ink,
-        Role.MUTED: blend(theme.quiet, theme.paper, 0.3),
+        Role.MUTED: blend(theme.quiet, theme.paper, 0.45 if theme.monochrome else 0.3),
         Role.GRID: theme.border,
     }
     hues |= {series(index): hue for index, hue in enumerate(_SERIES)}
@@ -145,7 +171,7 @@ def _colour(theme: Theme, role: Role, contrast: float) -> Colour:
 
 @cache
 def _ramp(theme: Theme, name: Ramp) -> Pixels:
-    if name == "grey":
+    if name == "grey" or (name == "signed" and theme.monochrome):
         colours = np.repeat(np.arange(256, dtype=np.uint8)[:, None], 3, axis=1)
     elif name == "signed":
         ends = ("56B4E9", "FF9A57") if theme.dark else ("00558A", "963800")
@@ -181,4 +207,15 @@ DARK = Theme(
     grid=rgb("242936"),
     density=(rgb("3B3780"), rgb("7B73CB"), rgb("CFC9F7")),
 )
-THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
+PRINT = Theme(
+    "print",
+    paper=rgb("FFFFFF"),
+    chrome=rgb("F2F2F2"),
+    ink=rgb("000000"),
+    quiet=rgb("333333"),
+    border=rgb("CCCCCC"),
+    grid=rgb("EEEEEE"),
+    density=(rgb("DDDDDD"), rgb("B4B4B4"), rgb("828282")),  # black lines must show on all of it
+    monochrome=True,
+)
+THEMES = {theme.name: theme for theme in (LIGHT, DARK)}  # of the window

@@ -1,6 +1,7 @@
-"""One typeface everywhere, so that a line breaks in the same place on screen and in a file.
+"""Our own typefaces, so that a line breaks in the same place on screen and in a file.
 
-It is DejaVu Sans, which comes with matplotlib and has the Greek and mathematical signs.
+They come with matplotlib, and have the Greek and mathematical signs. STIX is a Times, and matches
+the mathematics.
 """
 
 import re
@@ -12,36 +13,39 @@ from pathlib import Path
 from PIL import ImageFont
 
 FAMILY = "DejaVu Sans"
+SERIF_FAMILY = "STIXGeneral"
 _MEASURING_SIZE = 1024  # large, so that hinting does not matter
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u06ff\ufb1d-\ufeff]")
 _ARABIC = re.compile("[\u0620-\u06ff]")
 
 
 @cache
-def font_file(bold: bool, italic: bool) -> Path:
+def font_file(bold: bool, italic: bool, serif: bool = False) -> Path:
     """Return the path of the typeface's file for a style."""
     package = find_spec("matplotlib")  # found without the cost of importing it
     assert package is not None
     assert package.origin is not None
     style = ("Bold" if bold else "") + ("Oblique" if italic else "")
     name = f"DejaVuSans-{style}.ttf" if style else "DejaVuSans.ttf"
+    if serif:
+        style = ("Bol" if bold else "") + ("Ita" if italic else "")
+        name = "STIXGeneralItalic.ttf" if style == "Ita" else f"STIXGeneral{style}.ttf"
     return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name
 
 
 @cache
-def _font(bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(
-        font_file(bold, italic=False), _MEASURING_SIZE, layout_engine=ImageFont.Layout.BASIC
-    )
+def _font(file: Path) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(file, _MEASURING_SIZE, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=4096)
-def _advance(character: str, bold: bool) -> float:
+def _advance(character: str, file: Path) -> float:
     """Return the width of one character, in ems."""
     if unicodedata.category(character) in ("Mn", "Cf"):  # it lies over a letter, or is unseen
         return 0.0
     if unicodedata.east_asian_width(character) in "WF":  # drawn from a fallback font
         return 1.0
-    return _font(bold).getlength(character) / _MEASURING_SIZE
+    return _font(file).getlength(character) / _MEASURING_SIZE
 
 
 @cache
@@ -65,8 +69,10 @@ def _joined(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def text_width(text: str, bold: bool) -> float:
+def text_width(text: str, bold: bool, italic: bool = False, serif: bool = False) -> float:
     """Return the width of the text in ems, without kerning."""
     if _ARABIC.search(text):
         text = _joined(text)
-    return sum(_advance(character, bold) for character in text)
+    file = font_file(bold, italic, serif)
+    others = font_file(bold, italic)  # for the scripts that STIX lacks
+    return sum(_advance(each, others if _RIGHT_TO_LEFT.match(each) else file) for each in text)

@@ -11,18 +11,28 @@ from functools import cache, lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
+from hvgui.base.errors import InputError
 from hvgui.figure.shapes import Box, Outline
 from hvgui.figure.style.theme import Role
-from hvgui.figure.text.mathml import NUMBER, bad_formula, number_latex, standard_latex
+from hvgui.figure.text.mathml import (
+    NUMBER,
+    bad_formula,
+    number_latex,
+    standard_latex,
+    unknown_commands,
+)
 
 _SIZE = 24.0  # ziamath's own, to which its smallest scripts are tied
 _ENLARGEMENT = 1.14  # so that its letters look as large as those of our words
 _SCALE = _ENLARGEMENT / _SIZE
 _TRACING_SIZE = 1000
+_MOST_LATEX = 1000  # characters
 _SLOT = "slot"
 _STRETCHING = {"mrow", "mn", "msub", "msup"}  # a slot within only these can grow to the right
 # ziamath would space it as a subtraction.
 _SIGN_OF_A_TERM = re.compile(r"([=<>]|\\(?:le|ge|leq|geq|approx|propto))\s*(-|\\pm\b)")
+_ITALICS = {"phi": "{𝜙}", "epsilon": "{𝜖}", "vartheta": "{𝜗}"}
+_UPRIGHT_BY_MISTAKE = re.compile(rf"\\({'|'.join(_ITALICS)})(?![A-Za-z])")
 
 ZIAMATH_LOCK = Lock()  # its fonts read from one open file
 
@@ -135,9 +145,32 @@ def _laid_out(latex: str, display: bool) -> _Layout:
     try:
         with ZIAMATH_LOCK:
             source = _SIGN_OF_A_TERM.sub(r"\1{\2}", standard_latex(latex))
+            source = _UPRIGHT_BY_MISTAKE.sub(lambda found: _ITALICS[found[1]], source)
             return _read(ziamath.Latex(source, size=_SIZE, inline=not display).node)
     except Exception as error:  # neither it nor its converter has a common class of errors
         raise bad_formula(latex) from error
+
+
+def maths_scale(serif: bool) -> float:
+    """Return the factor that makes mathematics as large as the words around it."""
+    return 1 / _ENLARGEMENT if serif else 1.0
+
+
+def formula_fault(latex: str) -> str:
+    """Return what is wrong with a formula that a user has typed, or "" if nothing is."""
+    if len(latex) > _MOST_LATEX:
+        return f"A formula is longer than the limit of {_MOST_LATEX:,} characters."
+    bare = re.sub(r"\\.", "", latex)
+    if bare.count("{") != bare.count("}"):
+        return f"The braces of ${latex}$ do not match."
+    try:
+        formula(latex)
+        unknown = unknown_commands(latex)
+    except InputError as error:
+        return str(error)
+    if unknown:
+        return f"The formula ${latex}$ has a command, {unknown[0]}, that is not known."
+    return ""
 
 
 @cache

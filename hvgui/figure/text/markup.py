@@ -15,6 +15,7 @@ from hvgui.figure.style.theme import Role
 from hvgui.figure.text import mathml
 
 _TOKEN = re.compile(r"\\tint\{(?P<role>\w+)\}\{|\\(?P<escaped>.)|\$(?P<maths>[^$]+)\$|[^\\$}]+|.")
+_USERS_MATHS = re.compile(r"(\$(?=\S)[^$\n]+(?<=\S)\$(?!\d))")  # so "$5 or $6" is not
 _ANSWER = re.compile(r"\\begin\{answer\}(.*?)\\end\{answer\}", re.DOTALL)
 
 
@@ -27,12 +28,19 @@ class TextRun:
     is_maths: bool = False
     bold: bool = False
     italic: bool = False
+    serif: bool = False
 
 
 def literal(text: str) -> str:
     """Return markup that shows users' text just as it is, on one line."""
     printable = "".join(char if char.isprintable() else " " for char in text)
     return re.sub(r"([\\$}])", r"\\\1", printable)
+
+
+def with_maths(text: str) -> str:
+    """Return markup for users' text, in which only what lies between dollar signs is LaTeX."""
+    parts = _USERS_MATHS.split(text)
+    return "".join(part if at % 2 else literal(part) for at, part in enumerate(parts))
 
 
 def abbreviated(text: str, most: int) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from hvgui.figure.shapes import Box, Glyph, Span, Words
 from hvgui.figure.style.colour import Colour
 from hvgui.figure.style.theme import Theme
-from hvgui.figure.text.formulas import MathSymbol, formula
+from hvgui.figure.text.formulas import MathSymbol, formula, maths_scale
 from hvgui.figure.text.markup import parse, to_plain
 from hvgui.figure.text.wrapping import Runs, elide, line_width, run_width, wrap
 
@@ -110,6 +110,7 @@ def typeset_equation(latex: str, size: float, theme: Theme, line: Box) -> list[W
     Each live number is set apart from the rest, which then need not be painted again.
     """
     maths = formula(latex, display=True)
+    size *= maths_scale(theme.serif)
     above = _EQUATION_BASELINE * line.height
     below = line.height - above
     fitting = min(line.width / maths.width, above / maths.ascent, below / max(maths.descent, 1e-9))
@@ -170,11 +171,22 @@ def set_lines(
             x = width - along if right_to_left else along
             if run.is_maths:
                 left = x - length if right_to_left else x
+                maths_size = size * maths_scale(run.serif)
                 for piece in formula(run.text).pieces:
-                    origin = left + size * piece.left, y
-                    glyphs += _glyphs(piece.letters, origin, size, run_colour, theme)
+                    origin = left + maths_size * piece.left, y
+                    glyphs += _glyphs(piece.letters, origin, maths_size, run_colour, theme)
             else:
-                span = Span(run.text, x, y, size, run.bold, run_colour, run.italic, right_to_left)
+                span = Span(
+                    run.text,
+                    x,
+                    y,
+                    size,
+                    run.bold,
+                    run_colour,
+                    italic=run.italic,
+                    serif=run.serif,
+                    right_to_left=right_to_left,
+                )
                 if can_extend and _look(spans[-1]) == _look(span):
                     spans[-1] = spans[-1]._replace(text=spans[-1].text + run.text)
                 else:
@@ -205,8 +217,10 @@ def typeset(
     if not markup:
         return Block((), 0.0, 0.0)
     paragraphs: list[Runs] = list(map(parse, markup[:_MOST_CHARACTERS].split("\n")))
-    if bold:
-        paragraphs = [[replace(run, bold=True) for run in runs] for runs in paragraphs]
+    if bold or theme.serif:
+        paragraphs = [
+            [replace(run, bold=bold, serif=theme.serif) for run in runs] for runs in paragraphs
+        ]
     rows, scale, is_cut = _fit(paragraphs, ems=width / size, lines=lines, most_lines=most_lines)
     block = set_lines(rows, size * scale, colour, theme, centred=centred)
     return replace(block, cut_from=to_plain(markup)) if is_cut else block

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hvgui.figure.text.fonts import text_width
-from hvgui.figure.text.formulas import formula
+from hvgui.figure.text.formulas import formula, maths_scale
 from hvgui.figure.text.markup import TextRun
 
 # Chinese, Japanese and Thai have no spaces. A line may break before any letter, but not before
@@ -21,7 +21,9 @@ Runs = Sequence[TextRun]
 
 
 def run_width(run: TextRun) -> float:
-    return formula(run.text).width if run.is_maths else text_width(run.text, run.bold)
+    if run.is_maths:
+        return maths_scale(run.serif) * formula(run.text).width
+    return text_width(run.text, run.bold, run.italic, run.serif)
 
 
 def line_width(line: Runs) -> float:
@@ -82,7 +84,8 @@ def wrap(paragraph: Runs, ems: float, split_words: bool) -> list[Runs]:
     for word in words:
         if rows[-1] and used + line_width(word) > ems:
             rows.append([])
-            used = -text_width(" ", word[0].bold) if word[0].text.startswith(" ") else 0.0
+            space = replace(word[0], text=" ", is_maths=False)
+            used = -run_width(space) if word[0].text.startswith(" ") else 0.0
         rows[-1].append(word)
         used += line_width(word)
     # A last line of a word or two looks stranded.
@@ -96,7 +99,7 @@ def wrap(paragraph: Runs, ems: float, split_words: bool) -> list[Runs]:
 
 def elide(line: Runs, ems: float) -> Runs:
     """Return as much of the line as fits in `ems` with an ellipsis after it."""
-    ellipsis = TextRun("…", bold=any(run.bold for run in line))
+    ellipsis = replace(line[-1], text="…", is_maths=False) if line else TextRun("…")
     kept = []
     room = ems - run_width(ellipsis)
     for letter in _letters(line):

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QBrush,
     QColor,
     QFont,
+    QFontDatabase,
     QImage,
     QPainter,
     QPainterPath,
@@ -37,7 +38,7 @@ from hvgui.figure.shapes import (
 from hvgui.figure.style.colour import Colour
 from hvgui.figure.style.symbols import outline
 from hvgui.figure.style.theme import Symbol
-from hvgui.figure.text.fonts import FAMILY
+from hvgui.figure.text.fonts import FAMILY, SERIF_FAMILY, font_file
 from hvgui.gui.view.segments import segments
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -83,8 +84,10 @@ def _polygon(points: Floats) -> QPolygonF:
 
 
 @cache
-def _font(bold: bool, italic: bool) -> QFont:
-    font = QFont(FAMILY)
+def _font(bold: bool, italic: bool, serif: bool) -> QFont:
+    if serif:  # only exports use it, so it is not loaded at launch
+        QFontDatabase.addApplicationFont(str(font_file(bold, italic, serif)))
+    font = QFont([SERIF_FAMILY, FAMILY] if serif else [FAMILY])
     font.setPixelSize(_FONT_PIXELS)
     font.setBold(bold)
     font.setItalic(italic)
@@ -222,6 +225,8 @@ class PictureItem(Item):
         # Clear pixels are all zero, so they count as premultiplied, which Qt blends fastest.
         layout = formats.Format_RGB32 if shape.opaque else formats.Format_ARGB32_Premultiplied
         rgba = formats.Format_RGBX8888 if shape.opaque else formats.Format_RGBA8888_Premultiplied
+        if shape.translucent:
+            rgba = formats.Format_RGBA8888
         self._image = pg.functions.ndarray_to_qimage(
             np.ascontiguousarray(shape.pixels), rgba
         ).convertToFormat(layout)
@@ -272,7 +277,7 @@ def _lettering(
             scale = span.size / _FONT_PIXELS
             painter.setTransform(base)
             painter.scale(scale, scale)
-            painter.setFont(_font(span.bold, span.italic))
+            painter.setFont(_font(span.bold, span.italic, span.serif))
             painter.setPen(_pen(span.colour, 1))
             left = span.x / scale
             if span.right_to_left:

@@ -1,17 +1,14 @@
 """Setting lines of a slide's words as shapes, one below the other."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from hvgui.base.errors import InputError
 from hvgui.figure.geometry import corners
 from hvgui.figure.shapes import Box, Fill, Shape
 from hvgui.figure.style.colour import blend
 from hvgui.figure.style.theme import Role, Theme
-from hvgui.figure.text.formulas import formula
+from hvgui.figure.text.formulas import formula, formula_fault
 from hvgui.figure.text.markup import TextRun
-from hvgui.figure.text.mathml import unknown_commands
 from hvgui.figure.text.typeset import LINE_HEIGHT, Block, set_formula, set_lines
 from hvgui.figure.text.wrapping import elide, line_width, reads_right_to_left, wrap
 from hvgui.lecture.words.markdown import LineStyle, TextLine
@@ -22,7 +19,6 @@ _MOST_DEPTH = 4
 _QUOTE_PADDING = 0.6
 _QUOTE_BAR = 0.18
 _LEAST_FORMULA_SCALE = 0.6
-_MOST_LATEX = 1000  # characters
 
 
 @dataclass(frozen=True)
@@ -45,39 +41,24 @@ class Column:
         return self.lines[-1].bottom if self.lines else 0.0
 
 
-def _fault(latex: str) -> str:
-    """Return what is wrong with a formula, or "" if nothing is."""
-    if len(latex) > _MOST_LATEX:
-        return f"A formula is longer than the limit of {_MOST_LATEX:,} characters."
-    bare = re.sub(r"\\.", "", latex)
-    if bare.count("{") != bare.count("}"):
-        return f"The braces of ${latex}$ do not match."
-    try:
-        formula(latex)
-        unknown = unknown_commands(latex)
-    except InputError as error:
-        return str(error)
-    if unknown:
-        return f"The formula ${latex}$ has a command, {unknown[0]}, that is not known."
-    return ""
-
-
 def formula_faults(lines: Iterable[TextLine]) -> list[str]:
     runs = (run for line in lines for run in line.runs if run.is_maths)
-    return list(dict.fromkeys(filter(None, (_fault(run.text) for run in runs))))
+    return list(dict.fromkeys(filter(None, (formula_fault(run.text) for run in runs))))
 
 
-def _showable(line: TextLine) -> TextLine:
+def _showable(line: TextLine, theme: Theme) -> TextLine:
     """Return the line with each faulty formula as it was typed, in the colour of a warning."""
     runs = tuple(
-        TextRun(f"${run.text}$", Role.APPROXIMATE) if run.is_maths and _fault(run.text) else run
+        TextRun(f"${run.text}$", Role.APPROXIMATE)
+        if run.is_maths and formula_fault(run.text)
+        else run
         for run in line.runs
     )
     if line.style is LineStyle.FORMULA and runs != line.runs:
         line = replace(line, style=LineStyle.TEXT)
     if line.style in (LineStyle.TITLE, LineStyle.HEADING):
         runs = tuple(replace(run, bold=True, role=run.role or Role.EXACT) for run in runs)
-    return replace(line, runs=runs)
+    return replace(line, runs=tuple(replace(run, serif=theme.serif) for run in runs))
 
 
 def _block(
@@ -130,7 +111,7 @@ def _placed(
         words = block.at(start, room.top, across=1.0 if right_to_left else 0.0)
     shapes: list[Shape] = [words]
     if line.marker:
-        runs = [TextRun(line.marker, Role.EXACT, bold=True)]
+        runs = [TextRun(line.marker, Role.EXACT, bold=True, serif=theme.serif)]
         marker = set_lines([runs], size, theme.ink, theme, right_to_left=right_to_left)
         top = room.top + (block.spans[0].y - marker.spans[0].y if block.spans else 0)
         if right_to_left:
@@ -153,7 +134,9 @@ def set_column(
     width, height = room
     done: list[SetLine] = []
     is_too_wide = False
-    for before, line in zip([None, *lines], map(_showable, lines), strict=False):
+    for before, line in zip(
+        [None, *lines], (_showable(each, theme) for each in lines), strict=False
+    ):
         last = done[-1].bottom if done else 0.0
         if last > height:
             break

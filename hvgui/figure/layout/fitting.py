@@ -1,0 +1,138 @@
+"""Arranging a figure anew for a page whose type cannot shrink, such as a column of a paper."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from hvgui.figure.description.plots import Figure, Grid, Plot
+from hvgui.figure.frame import Canvas, Frame
+from hvgui.figure.layout.margins import lay_out_margins
+from hvgui.figure.layout.placement import frames
+from hvgui.figure.shapes import Box
+
+# The least that looks at ease, in ems: of a plot's axes, and of the mean side of a picture.
+_EASY_WIDTH = 9.0
+_EASY_HEIGHT = 5.0
+_EASY_PICTURE = 6.0
+_LEGIBLE = 0.66  # of those
+_LEGIBLE_ALONE = 0.85  # a plot that has the page to itself comes before the words around it
+_OWN_GRID_BONUS = 1.2  # the panel's own arrangement means something, so it wins a near tie
+_MAIN_SHARE = 1.4  # the main plot needs this much more
+_MOST_REARRANGED = 7  # plots; the arrangements double with each one more
+
+
+def _ease(plot: Plot, frame: Frame, em: float) -> float:
+    """Return how much room a plot has, where 1 is just enough to be at ease."""
+    box = frame.box
+    if not plot.axes:
+        return math.sqrt(max(box.width * box.height, 0)) / (_EASY_PICTURE * em)
+    width = box.width / (_EASY_WIDTH * em)
+    height = box.height / (_EASY_HEIGHT * em)
+    return math.pow(min(width, height), 0.85) * math.pow(max(width, height), 0.15)
+
+
+def _with_grid(figure: Figure, grid: Grid) -> Figure:
+    return replace(figure, rows=grid.rows, widths=grid.widths, heights=grid.heights, tall=None)
+
+
+def _grid_of(rows: Sequence[Sequence[str]]) -> Grid:
+    """Return the grid in which the plots of each row share it equally."""
+    columns = math.lcm(*map(len, rows))
+    lines = (" ".join(key for key in row for _ in range(columns // len(row))) for row in rows)
+    return Grid(tuple(lines))
+
+
+def _grids(figure: Figure) -> Iterator[Grid]:
+    """Yield each way to break the plots into rows, and the main one beside all the others."""
+    first, *rest = keys = [plot.key for plot in figure.plots]
+    for breaks in product((False, True), repeat=min(len(rest), _MOST_REARRANGED - 1)):
+        rows = [[first]]
+        for key, begins_row in zip(rest, breaks * len(keys), strict=False):
+            if begins_row:
+                rows.append([])
+            rows[-1].append(key)
+        yield _grid_of(rows)
+    if len(keys) > 2:
+        main = figure.main_plot
+        yield Grid(tuple(f"{main} {key}" for key in keys if key != main))
+
+
+def _with_fair_heights(figure: Figure, main: str, area: Box, canvas: Canvas) -> Figure:
+    """Give each row what its titles and labels need, and share out the rest."""
+    roomy = area._replace(bottom=area.top + 100 * canvas.em * len(figure.rows))
+    placed = frames(replace(figure, heights=()), roomy, canvas)
+    needs = []
+    shares = []
+    for row in figure.rows:
+        own = [key for key in row.split() if sum(key in each.split() for each in figure.rows) == 1]
+        with_axes = [placed[key] for key in own if figure.plot(key).axes]
+        # A picture's cell is cut to begin at its heading.
+        headings = [placed[key].box.top - placed[key].cell.top for key in own]
+        fixed = [frame.cell.height - frame.box.height for frame in with_axes]
+        needs.append(max([0.0, *headings, *fixed]) + 0.7 * canvas.em)
+        shares.append(_MAIN_SHARE if main in own else 1.0)
+    spare = max(area.height + 0.7 * canvas.em - sum(needs), canvas.em)
+    heights = (
+        need + spare * share / sum(shares) for need, share in zip(needs, shares, strict=True)
+    )
+    return replace(figure, heights=tuple(heights))
+
+
+def _best_arrangement(figure: Figure, canvas: Canvas) -> tuple[Figure, float]:
+    """Return the arrangement whose tightest plot has the most room, and that plot's ease."""
+    _, area = lay_out_margins(figure, canvas)
+    own = _with_grid(figure, figure.grid(area.width / max(area.height, 1)))
+
+    def ease_of(candidate: Figure) -> float:
+        placed = frames(candidate, area, canvas)
+        eases = {plot.key: _ease(plot, placed[plot.key], canvas.em) for plot in candidate.plots}
+        eases[figure.main_plot] /= _MAIN_SHARE
+        return min(eases.values())
+
+    if ease_of(own) >= 1 or len(figure.plots) == 1:
+        return own, ease_of(own)
+    grids = (own, *(_with_grid(figure, grid) for grid in _grids(figure)))
+    candidates = [_with_fair_heights(each, figure.main_plot, area, canvas) for each in grids]
+    scores = list(map(ease_of, candidates))
+    best = max(range(len(scores)), key=lambda at: scores[at] * (1 if at else _OWN_GRID_BONUS))
+    return candidates[best], scores[best]
+
+
+def _reductions(figure: Figure, keep_plots: bool) -> Iterator[tuple[Figure, list[str]]]:
+    """Yield the figure with less and less in it, and the names of what has gone."""
+    choices = [(figure, list[str]())]
+    if not keep_plots and len(figure.plots) > 1:
+        main = figure.main_plot
+        alone = replace(figure.only(main), headline=figure.headline, equations=figure.equations)
+        choices.append((alone, [f"plot {plot.key!r}" for plot in figure.plots if plot.key != main]))
+    for reduced, gone in choices:
+        yield reduced, gone
+    reduced, gone = choices[-1]
+    for name, field, nothing in (
+        ("equation", "equations", ()),
+        ("footnote", "note", ""),
+        ("pin's summary", "pinned", ""),
+        ("headline", "headline", ""),
+    ):
+        if getattr(reduced, field):
+            reduced = replace(reduced, **{field: nothing})  # type: ignore[arg-type]
+            gone = [*gone, name]
+            yield reduced, gone
+
+
+def fitted(figure: Figure, canvas: Canvas, keep_plots: bool) -> tuple[Figure, list[str]]:
+    """Return as much of the figure as can be read on the canvas, and say what had no room."""
+    for reduced, gone in _reductions(figure, keep_plots):  # noqa: B007
+        arranged, ease = _best_arrangement(reduced, canvas)
+        if ease >= (_LEGIBLE_ALONE if len(reduced.plots) == 1 else _LEGIBLE):
+            break
+    warnings = []
+    if gone:
+        warnings.append(
+            f"There is no room at this size for the {', the '.join(gone)}. "
+            "Make the page taller or the type smaller, or choose plots yourself."
+        )
+    if ease < _LEGIBLE:
+        warnings.append("The plots are crowded. Make the page larger or the type smaller.")
+    return arranged, warnings
