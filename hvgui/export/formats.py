@@ -1,6 +1,6 @@
 """One figure as a picture, or as its numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hvgui.export.numbers import to_csv_file
 from hvgui.export.style import PageStyle
@@ -47,3 +47,9 @@ def render(export: FigureExport) -> bytes:
     from hvgui.export.picture import to_bytes  # matplotlib is slow to load
 
     return to_bytes(export.page(export.pixels_per_point), export.format, export.page_size.dpi)
+
+
+def clipboard_pictures(export: FigureExport) -> dict[str, bytes]:
+    """Return the figure in each form that another program may paste, by its media type."""
+    kinds = {"image/png": "png", "image/svg+xml": "svg", "application/pdf": "pdf"}
+    return {kind: render(replace(export, format=name)) for kind, name in kinds.items()}

@@ -141,7 +141,8 @@ class PaneEditor:
     def set_sweep(self, sweep: Sweep | None) -> None:
         """Change the sweep. Its plot comes into view, without the limits of the last one."""
         axes = tuple(axis for axis in self.scene.view.axes if axis.plot != SWEEP_PLOT)
-        self.change_scene(sweep=sweep, view=View(axes))
+        labels = tuple(label for label in self.scene.view.labels if label.plot != SWEEP_PLOT)
+        self.change_scene(sweep=sweep, view=View(axes, labels=labels))
 
     def load_preset(self, name: str) -> None:
         self.apply(lambda document: pane_edits.load_preset(document, self.pane_id, name), jump=True)

@@ -17,7 +17,7 @@ from hvgui.base.writing import ReadOnlyError, with_ending
 from hvgui.gui.common.choosers import choose_new
 from hvgui.gui.common.compute import explain
 from hvgui.gui.common.questions import Answer, Then, ask, offer_another_name, once_replaceable
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.jobs.child import in_child
 from hvgui.jobs.worker import Done, Report
 from hvgui.lecture import Lecture, UnreadableSlide, files

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QInputDialog, QMenu, QToolButton, QVB
 from hvgui.gui.common.widgets import IconButton
 from hvgui.gui.lecture.slide_list import SlideList
 from hvgui.gui.lecture.step_list import StepList
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.state import Change, LectureEditor
 from hvgui.state.lecture_edits import section_of
 

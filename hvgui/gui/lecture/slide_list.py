@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QPushBu
 
 from hvgui.base.numerals import counted
 from hvgui.gui.lecture.slide_rows import PICTURE, SlideRow, SlideRowPainter
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.view.thumbnails import Thumbnails
 from hvgui.lecture import Slide, SlideState
 from hvgui.lecture.slides import readable_slides

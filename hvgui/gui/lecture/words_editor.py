@@ -28,7 +28,7 @@ from hvgui.gui.common.compute import explain
 from hvgui.gui.common.notices import Message
 from hvgui.gui.common.widgets import plain_label
 from hvgui.gui.pane.live_figure import live_canvas
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.view.page_view import FittedView
 from hvgui.jobs.child import in_child
 from hvgui.jobs.worker import Done, Report

@@ -9,9 +9,9 @@ from hvgui.gui.controls.sidebar import Sidebar
 from hvgui.gui.controls.tools import Tools
 from hvgui.gui.pane.live_figure import LiveFigure
 from hvgui.gui.pane.playback_bar import PlaybackBar
-from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.training_bar import TrainingBar
 from hvgui.gui.pane.trials import TrialRunner
+from hvgui.gui.services import Services
 from hvgui.gui.transfer.importer import Importer
 from hvgui.gui.transfer.preview import Preview
 from hvgui.lecture.rendering import Rendering

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
 from hvgui.base.errors import InputError
 from hvgui.gui.common.notices import Message
 from hvgui.gui.common.widgets import plain_label
-from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.title_bar import TitleBar
 from hvgui.gui.pane.widget import PaneWidget
+from hvgui.gui.services import Services
 from hvgui.model.failures import blaming
 from hvgui.panels.registry import REGISTRY
 from hvgui.state import pane_edits

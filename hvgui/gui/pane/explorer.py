@@ -24,6 +24,7 @@ from hvgui.figure.text.markup import to_plain
 from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.widgets import IconButton
 from hvgui.gui.pane.figure_updater import FigureUpdater
+from hvgui.gui.pane.labels_dialog import LabelsDialog
 from hvgui.gui.pane.limits_dialog import LimitsDialog
 from hvgui.gui.view.explorable_view import ExplorableView
 from hvgui.scene.exploring import fitted_heights, with_limits, with_scale
@@ -87,7 +88,7 @@ class Explorer(QObject):
     def go_home(self) -> None:
         self._view.let_go()
         self._view.set_marker(None)
-        self._editor.set_view(View())
+        self._editor.set_view(View(labels=self._editor.scene.view.labels))
 
     def toggle_enlarged(self, key: str) -> None:
         is_enlarged = self._editor.scene.view.enlarged == key
@@ -103,6 +104,10 @@ class Explorer(QObject):
         page = self._view.page
         if page and key in page.frames:
             LimitsDialog(page.figure.plot(key), page.frames[key], take, self._view).start(letter)
+
+    def ask_for_labels(self, key: str) -> None:
+        plot = self._figure.plot(key)
+        LabelsDialog(plot, self._editor.scene.view, self._editor.set_view, self._view).open()
 
     def _enlarge(self, key: str) -> None:
         self._view.let_go()
@@ -153,6 +158,7 @@ class Explorer(QObject):
         plot = page.figure.plot(key)
         menu = QMenu(self._view)
         menu.addAction("&Limits…", partial(self.ask_for_limits, key)).setEnabled(can_zoom(plot))
+        menu.addAction("La&bels…", partial(self.ask_for_labels, key))
         for letter in LETTERS:
             is_log = getattr(plot, letter).log
             other_scale = partial(with_scale, key=key, letter=letter, log=not is_log)
@@ -177,7 +183,8 @@ class Explorer(QObject):
         return menu
 
     def _place_buttons(self) -> None:
-        is_changed = self._editor.is_current and self._editor.scene.view != View()
+        view = self._editor.scene.view if self._editor.is_current else View()
+        is_changed = bool(view.axes or view.enlarged)
         self.badge.setVisible(is_changed and self.shows_badge)
         if not self.badge.isHidden():
             self.badge.adjustSize()

@@ -13,7 +13,7 @@ from hvgui.figure import Axis, Figure, Plot, Points, Role, Text
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Page, compose
 from hvgui.gui.common.widgets import ComboBox, plain_label
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.view.page_view import PageView
 from hvgui.model import Experiment, Trial
 from hvgui.state import PaneEditor, pane_edits

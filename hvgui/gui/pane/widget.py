@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout
 from hvgui.export import FigureExport
 from hvgui.gui.pane.controls import PaneControls
 from hvgui.gui.pane.live_figure import LiveFigure
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.transfer.export_dialog import ExportDialog
 from hvgui.state import PaneEditor
 
@@ -52,10 +52,11 @@ class PaneWidget(PaneControls):
 
     def choose_export(self, plot: str | None = None) -> None:
         if self.view.evaluation and self._has_present_picture():
-            dialog = ExportDialog(self.view.evaluation, self.editor.state, self)
-            dialog.menus["plot"].show_choice(plot)
-            dialog.copy_requested.connect(self._services.exporter.copy)
-            dialog.export_requested.connect(self._services.exporter.export)
+            dialog = ExportDialog(
+                self.view.evaluation, self.editor.state.text, self._services, self
+            )
+            if plot:
+                dialog.choose_only(plot)
             dialog.open()
 
     def copy_figure(self, plot: str | None = None) -> None:

@@ -10,9 +10,9 @@ from hvgui.gui.controls.oscillator import Oscillator
 from hvgui.gui.controls.values import Control
 from hvgui.gui.pane.controls import PaneControls
 from hvgui.gui.pane.playback_bar import PlaybackBar
-from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.trials import TrialRunner
 from hvgui.gui.present.stage.slide_figure import SlideFigure
+from hvgui.gui.services import Services
 from hvgui.lecture.rendering import Rendering
 from hvgui.model import kinds
 from hvgui.model.failures import blaming

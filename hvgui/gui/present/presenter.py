@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from hvgui.base.errors import InputError
 from hvgui.figure.frame import Canvas
 from hvgui.gui.pane.live_figure import live_canvas
-from hvgui.gui.pane.services import Services
 from hvgui.gui.present.audience import AudienceWindow, Shade
 from hvgui.gui.present.console.guide import jump_menu, next_in_words, place_in_words
 from hvgui.gui.present.console.widget import Console
@@ -21,6 +20,7 @@ from hvgui.gui.present.stage.ink import Tool
 from hvgui.gui.present.stage.look_ahead import LookAhead
 from hvgui.gui.present.stage.slide_figure import SlideFigure
 from hvgui.gui.present.stage.widget import Stage
+from hvgui.gui.services import Services
 from hvgui.gui.view.page_view import centred_within
 from hvgui.lecture import Slide, SlideState
 from hvgui.lecture.words.layout import slide_em

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from hvgui.gui.common.widgets import plain_label
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.view.thumbnails import Thumbnails
 from hvgui.panels.finding import Card, find_cards
 from hvgui.scene import Scene

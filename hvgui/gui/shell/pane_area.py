@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
 from hvgui.base.errors import InputError
 from hvgui.gui.common.notices import Message
 from hvgui.gui.pane.dock import PaneDock
-from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.widget import PaneWidget
+from hvgui.gui.services import Services
 from hvgui.gui.shell.comparison_bar import ComparisonBar
 from hvgui.gui.shell.controls_column import ControlsColumn
 from hvgui.gui.shell.tabs import DockTabs

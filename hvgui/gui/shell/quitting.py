@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from hvgui.gui.common.questions import Answer, Then, ask
 from hvgui.gui.lecture.file_actions import FileActions
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.state import LectureEditor, PaneState, pane_edits
 
 

@@ -19,20 +19,20 @@ from hvgui.data import PICTURE_ENDINGS, Pasted
 from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.compute import Compute
 from hvgui.gui.common.notices import ProgressStrip
+from hvgui.gui.exporter import Exporter
 from hvgui.gui.lecture.autosave import Autosave
 from hvgui.gui.lecture.file_actions import INTRODUCTION, FileActions
 from hvgui.gui.lecture.organiser import SlideOrganiser
 from hvgui.gui.notes.browser import NotesBrowser
 from hvgui.gui.pane.dock import dropped_files
-from hvgui.gui.pane.services import Services
 from hvgui.gui.present.presenter import Presenter
+from hvgui.gui.services import Services
 from hvgui.gui.shell.gallery import Gallery
 from hvgui.gui.shell.offers import offer, offer_recovery
 from hvgui.gui.shell.pane_area import PaneArea
 from hvgui.gui.shell.quitting import QuitGuard
 from hvgui.gui.shell.side_docks import SideDocks
 from hvgui.gui.shell.workspace import Workspace
-from hvgui.gui.transfer.exporter import Exporter
 from hvgui.gui.transfer.importer import pasted_picture
 from hvgui.gui.transfer.lecture_dialog import LectureExportDialog
 from hvgui.lecture.files import holds_scenes
@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.appearance = Appearance(settings, self)
         self.compute = Compute(self)
         self.exporter = Exporter(self.compute, self)
-        services = Services(store, self.compute, self.appearance, self.exporter)
+        services = Services(store, self.compute, self.appearance, self.exporter, settings)
         self.area = PaneArea(services)
         self.lecture = LectureEditor(store, self.area.show_problem, self.area.side_by_side)
         self.workspace = Workspace(services, self.area, self.lecture)
@@ -145,9 +145,7 @@ class MainWindow(QMainWindow):
         slides = readable_slides(self.lecture.slides)
         if not slides:
             raise InputError("The lecture has no slides yet. Press Add slide first.")
-        dialog = LectureExportDialog(slides, self.files.name, self)
-        dialog.export_requested.connect(self.exporter.export)
-        dialog.open()
+        LectureExportDialog(slides, self.files.name, self._services, self).open()
 
     def paste(self) -> None:
         """Take a file, cells, a picture or slides. A spreadsheet offers cells as a picture too."""

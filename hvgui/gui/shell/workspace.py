@@ -4,8 +4,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QGridLayout, QVBoxLayout, QWidget
 
 from hvgui.gui.lecture.words_editor import WordsEditor
-from hvgui.gui.pane.services import Services
 from hvgui.gui.pane.widget import PaneWidget
+from hvgui.gui.services import Services
 from hvgui.gui.shell.pane_area import PaneArea
 from hvgui.lecture import Slide
 from hvgui.state import Change, LectureEditor

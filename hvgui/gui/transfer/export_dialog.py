@@ -1,41 +1,53 @@
 """Choosing what to export, with a preview of the very page that will be written."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QFormLayout,
-    QHBoxLayout,
+    QGridLayout,
     QPushButton,
+    QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
 from hvgui.base.errors import InputError
 from hvgui.base.writing import with_ending
-from hvgui.export import FORMATS, MOVIES, SIZES, ExportTask, FigureExport
-from hvgui.figure.style.theme import THEMES
+from hvgui.export import FORMATS, MOVIES, ExportTask, FigureExport, PageStyle
+from hvgui.export.command import SCENE_FILE, export_arguments, export_command
+from hvgui.export.style import POINTS_PER_INCH
+from hvgui.export.tasks import WHOLE_LECTURES
+from hvgui.figure.page import compose, overflow_warnings
 from hvgui.figure.text.markup import to_plain
 from hvgui.gui.common.choosers import choose_new
 from hvgui.gui.common.questions import offer_another_name, once_replaceable
-from hvgui.gui.common.widgets import ComboBox, plain_label
-from hvgui.gui.view.page_view import PageView
-from hvgui.lecture import Slide
+from hvgui.gui.common.widgets import ComboBox, Expander, plain_label
+from hvgui.gui.services import Services
+from hvgui.gui.transfer.plot_form import PlotForm
+from hvgui.gui.transfer.style_form import StyleForm, in_a_row, number_field, optional_number
+from hvgui.gui.view.page_view import FittedView
+from hvgui.lecture import Slide, SlideText
+from hvgui.model.failures import blaming
 from hvgui.scene import Evaluation, Scene
 from hvgui.scene.animation import FRAMES_PER_SECOND
 from hvgui.scene.scene import sweepable
-from hvgui.state import PaneState
 
-_PREVIEW = (704, 396)
+_SIDE_EMS = 24
+_SIZE_EMS = 84, 40
+_CM_PER_INCH = 2.54
 _ANIMATIONS = {
     "gif": "Animation: GIF",
     "mp4": "Animation: MP4",
     "frames": "Animation: numbered PNGs",
 }
+_OTHER_FORMATS = WHOLE_LECTURES | {"hvgui": "The scene, for hvgui"}
 
 
 def _motions(scene: Scene) -> dict[Any, str]:
@@ -58,129 +70,222 @@ def _motions(scene: Scene) -> dict[Any, str]:
     return steps | labels
 
 
-class ExportDialog(QDialog):
-    copy_requested = Signal(object)
-    export_requested = Signal(object)
+def _measures(style: PageStyle, file_format: str) -> str:
+    size = style.page_size
+    sides = (side * _CM_PER_INCH / POINTS_PER_INCH for side in (size.width, size.height))
+    lengths = "{:.1f} × {:.1f} cm".format(*sides)
+    return {
+        "png": "{}, {} × {} pixels".format(lengths, *size.pixels),
+        "pdf": f"{lengths}, with embedded fonts",
+        "svg": f"{lengths}, with its text as outlines",
+        "csv": "A row for each plotted point",
+    }.get(file_format, "")
 
-    def __init__(self, evaluation: Evaluation, pane: PaneState, parent: QWidget) -> None:
+
+class ExportDialog(QDialog):
+    """`text` is that of the pane's slide, for the file to carry."""
+
+    def __init__(
+        self, evaluation: Evaluation, text: SlideText, services: Services, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self._evaluation = evaluation
-        self._slide = Slide((evaluation.scene,), pane.text)  # for the file to carry
+        self._text = text
+        self._services = services
         self.setWindowTitle(f"Export {evaluation.scene.panel.title}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        plots = {plot.key: to_plain(plot.title or plot.y.label) for plot in evaluation.figure.plots}
-        whole: dict[Any, str] = {None: "The whole panel"}
-        twins = {
-            key: f"{title} ({key})"
-            for key, title in plots.items()
-            if list(plots.values()).count(title) > 1
-        }
-        options: dict[str, tuple[str, dict[Any, str]]] = {
-            "plot": ("What", whole | plots | twins),
-            "size": ("Size", {name: size.title for name, size in SIZES.items()}),
-            "theme": ("Theme", {name: name.capitalize() for name in THEMES}),
-            "format": ("Format", FORMATS | _ANIMATIONS),
-            "motion": ("Animate", _motions(evaluation.scene)),
-        }
-        form = QFormLayout()
-        form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
-        self.menus = {name: ComboBox() for name in options}
-        for name, (label, choices) in options.items():
+        self.menus = {"format": ComboBox(), "motion": ComboBox()}
+        for name, choices in (
+            ("format", FORMATS | _ANIMATIONS | _OTHER_FORMATS),
+            ("motion", _motions(evaluation.scene)),
+        ):
             for value, title in choices.items():
                 self.menus[name].addItem(title, value)
-            self.menus[name].setMinimumContentsLength(17)
-            self.menus[name].currentIndexChanged.connect(self._refresh)
-            form.addRow(label, self.menus[name])
-        self._form = form
-        self.with_data = QCheckBox("Let it carry my data")
-        self.with_data.setToolTip(
-            "A picture carries its scene, but your own numbers only if you ask"
+        self.duration = number_field("Duration in seconds", "seconds")
+        self.fps = number_field("Frames a second", f"{FRAMES_PER_SECOND} a second")
+        self.style_form = StyleForm(services.settings, "export/figure", services.appearance)
+        self.plot_form = PlotForm(
+            evaluation.default_figure, evaluation.figure, evaluation.scene.view
         )
-        self._measures = plain_label(wrap=True)
-        self._measures.setObjectName("caption")
-        self.copy = QPushButton("Copy")
-        self.save = QPushButton("Save…")
-        cancel = QPushButton("Cancel")
-        self.save.setDefault(True)
-        self.copy.clicked.connect(self._copy)
-        self.save.clicked.connect(self._choose_file)
-        cancel.clicked.connect(self.reject)
-
-        self.preview = PageView()
-        mount = QWidget()
+        self.more = Expander("Plots, labels and limits", services.appearance)
+        self.with_data = QCheckBox("Let it carry my data")
+        self.with_data.setToolTip("A picture carries its scene, but your numbers only if you ask")
+        self.preview = FittedView()
         self.preview.setAccessibleName("Preview")
-        self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        mount.setFixedSize(*_PREVIEW)
-        centred = QHBoxLayout(mount)
-        centred.setContentsMargins(0, 0, 0, 0)
-        centred.addWidget(self.preview, alignment=Qt.AlignmentFlag.AlignCenter)
-        side = QVBoxLayout()
-        side.addLayout(form)
-        side.addWidget(self._measures)
-        side.addWidget(self.with_data)
-        self.with_data.setVisible(any(not asset.built_in for asset in evaluation.scene.assets))
-        side.addStretch()
-        for button in (self.save, self.copy, cancel):
-            side.addWidget(button)
-        row = QHBoxLayout(self)
-        row.addWidget(mount)
-        row.addLayout(side)
+        self.measures = plain_label()
+        self.measures.setObjectName("caption")
+        self.remark = plain_label(wrap=True)
+        self.remark.setObjectName("problem")
+        self.save = QPushButton("Save…")
+        self.copy = QPushButton("Copy")
+        self.copy_command = QPushButton("Copy Command")
+        self.copy_command.setToolTip("Copy the command line that makes this same file")
+        self._lay_out()
+        self._recall()
+        self._connect()
         self._refresh()
+
+    def _lay_out(self) -> None:
+        em = self._services.appearance.em
+        self._form = form = self.style_form.form
+        self._timing = in_a_row(self.duration, self.fps)
+        form.insertRow(0, "Format", self.menus["format"])
+        form.insertRow(1, "Animate", self.menus["motion"])
+        form.insertRow(2, "Timing", self._timing)
+        content = QWidget()
+        side = QVBoxLayout(content)
+        side.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.style_form, self.with_data, self.more, self.plot_form):
+            side.addWidget(widget)
+        side.addStretch()
+        self.plot_form.hide()
+        self.with_data.setVisible(any(not each.built_in for each in self._evaluation.scene.assets))
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(content)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFixedWidth(_SIDE_EMS * em)
+        cancel = QPushButton("Cancel")
+        cancel.clicked.connect(self.reject)
+        self.save.setDefault(True)
+        for label in (self.measures, self.remark):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        foot = in_a_row(self.measures, self.copy_command, self.copy, cancel, self.save)
+        foot.setStretch(0, 1)
+        grid = QGridLayout(self)
+        grid.addWidget(self.preview, 0, 0)
+        grid.addWidget(self.remark, 1, 0)
+        grid.addWidget(scroller, 0, 1, 2, 1)
+        grid.addLayout(foot, 2, 0, 1, 2)
+        grid.setRowStretch(0, 1)
+        grid.setColumnStretch(0, 1)
+        room = self.screen().availableSize() * 0.95
+        self.resize(min(_SIZE_EMS[0] * em, room.width()), min(_SIZE_EMS[1] * em, room.height()))
+
+    def _connect(self) -> None:
+        for signal in (
+            self.style_form.changed,
+            self.plot_form.changed,
+            self.menus["format"].currentIndexChanged,
+            self.duration.textChanged,
+            self.fps.textChanged,
+        ):
+            signal.connect(self._refresh)
+        self.more.toggled.connect(self.plot_form.setVisible)
+        self.save.clicked.connect(self._choose_file)
+        self.copy.clicked.connect(self._copy)
+        self.copy_command.clicked.connect(self._copy_command)
+
+    def _recall(self) -> None:
+        settings = self._services.settings
+        menu = self.menus["format"]
+        menu.setCurrentIndex(max(menu.findData(str(settings.value("export/format"))), 0))
+        self.duration.setText(str(settings.value("export/duration", "")))
+        self.fps.setText(str(settings.value("export/fps", "")))
+
+    def _remember(self) -> None:
+        self.style_form.remember()
+        self._services.settings.setValue("export/format", self._format)
+        self._services.settings.setValue("export/duration", self.duration.text())
+        self._services.settings.setValue("export/fps", self.fps.text())
+
+    def choose_only(self, plot: str) -> None:
+        self.plot_form.choose_only(plot)
+        self.more.setChecked(True)
+
+    @property
+    def _format(self) -> str:
+        return str(self.menus["format"].currentData())
+
+    @property
+    def _style(self) -> PageStyle:
+        return replace(self.style_form.page_style, plot=self.plot_form.chosen)
 
     @property
     def export(self) -> FigureExport:
-        choices = {
-            name: self.menus[name].currentData() for name in ("plot", "size", "theme", "format")
-        }
-        return FigureExport(self._evaluation.figure, self._evaluation.readouts, **choices)
+        evaluation = self._evaluation
+        if self.plot_form.view != evaluation.scene.view:
+            evaluation = evaluation.with_view(self.plot_form.view)
+        options = self._style.options
+        return FigureExport(evaluation.figure, evaluation.readouts, self._format, **options)
+
+    def _named(self, path: Path) -> Path:
+        """Return the name of the file. An ending that the user typed wins over the menu."""
+        if self._format == "frames":
+            return path.with_name(f"{with_ending(path, ['.png']).stem}-%03d.png")
+        formats = self._format, *FORMATS, *MOVIES, *_OTHER_FORMATS
+        return with_ending(path, [f".{name}" for name in formats])
+
+    @property
+    def _suggestion(self) -> Path:
+        name = "-".join([self._evaluation.scene.panel.id, *self._style.plots])
+        return Path(f"{name}.{'png' if self._format == 'frames' else self._format}")
+
+    def _task(self, path: Path) -> ExportTask:
+        scene = replace(self._evaluation.scene, view=self.plot_form.view)
+        task = ExportTask(
+            (Slide((scene,), self._text),),
+            self._named(path),
+            words=False,
+            users_data=self.with_data.isChecked(),
+            **self._style.options,
+        )
+        if not task.animated:
+            return task
+        return replace(
+            task,
+            sweep=self.menus["motion"].currentData(),
+            duration=optional_number(self.duration),
+            fps=optional_number(self.fps),
+        )
 
     def _refresh(self) -> None:
-        export = self.export
-        size = SIZES[export.size]
-        page = export.page(min(_PREVIEW[0] / size.width, _PREVIEW[1] / size.height))
-        self.preview.setFixedSize(round(page.canvas.width), round(page.canvas.height))
+        self._form.setRowVisible(self.menus["motion"], self._format in _ANIMATIONS)
+        self._form.setRowVisible(self._timing, self._format in _ANIMATIONS)
+        try:
+            remarks = self._show_preview(self.export)
+            self._task(self._suggestion)
+            is_possible = True
+        except InputError as error:
+            remarks = [error.on_screen]
+            is_possible = False
+        self.remark.setText(" ".join(remarks))
+        self.save.setEnabled(is_possible)
+        self.copy_command.setEnabled(is_possible)
+        self.copy.setEnabled(is_possible and self._format in FORMATS)
+
+    def _show_preview(self, export: FigureExport) -> list[str]:
+        canvas = export.canvas(export.pixels_per_point)
+        with blaming(self._evaluation.scene.panel.file):
+            figure, warnings = export.arranged(export.figure, canvas)
+            page = compose(figure, canvas)
         self.preview.show_page(page)
-        pixels = " × ".join(
-            f"{side * export.pixels_per_point:.0f}" for side in (size.width, size.height)
-        )
-        inches = f"{size.width / 72:.1f} × {size.height / 72:.1f} in"
-        measures = {"png": f"{inches}, {pixels} pixels", "csv": "A row for each plotted point"}
-        moving = export.format in _ANIMATIONS
-        measures |= dict.fromkeys(_ANIMATIONS, f"{FRAMES_PER_SECOND} frames a second")
-        self._form.setRowVisible(self.menus["motion"], moving)
-        self.copy.setEnabled(not moving)
-        self._measures.setText(
-            measures.get(export.format, f"{inches}, with vector text and curves")
-        )
+        self.measures.setText(_measures(export, self._format))
+        return warnings + overflow_warnings(page.words)
 
     def _copy(self) -> None:
-        self.copy_requested.emit(self.export)
+        self._services.exporter.copy(self.export)
+        self._remember()
         self.accept()
 
+    def _copy_command(self) -> None:
+        task = self._task(self._suggestion)
+        QGuiApplication.clipboard().setText(export_command(task))
+        self._remember()
+        self.measures.setText("Copied the command.")
+        if SCENE_FILE in export_arguments(task):
+            self.remark.setText(
+                f"Flags cannot describe this scene, so the command reads {SCENE_FILE}. "
+                f"Save that with the format “{_OTHER_FORMATS['hvgui']}”."
+            )
+
     def _choose_file(self) -> None:
-        export = self.export
-        name = "-".join(filter(None, (self._evaluation.scene.panel.id, export.plot)))
-        ending = "png" if export.format == "frames" else export.format
-        choose_new(self, "Save", suggestion=Path(f"{name}.{ending}"), chosen=self.save_to)
+        suggestion = Path(SCENE_FILE) if self._format == "hvgui" else self._suggestion
+        choose_new(self, "Save", suggestion=suggestion, chosen=self.save_to)
 
     def save_to(self, path: Path) -> None:
-        """Export to the path. An ending that the user typed wins over the menu."""
-        export = self.export
-        if export.format == "frames":
-            path = path.with_name(f"{with_ending(path, ['.png']).stem}-%03d.png")
-        else:
-            path = with_ending(path, [f".{name}" for name in (export.format, *FORMATS, *MOVIES)])
         try:
-            task = ExportTask(
-                (self._slide,),
-                path,
-                plot=export.plot,
-                size=export.size,
-                theme=export.theme,
-                sweep=self.menus["motion"].currentData(),
-                words=False,
-                users_data=self.with_data.isChecked(),
-            )
+            task = self._task(path)
         except InputError as error:
             offer_another_name(self, error, self._choose_file)
             return
@@ -189,5 +294,6 @@ class ExportDialog(QDialog):
         )
 
     def _start(self, task: ExportTask) -> None:
-        self.export_requested.emit(task)
+        self._services.exporter.export(task)
+        self._remember()
         self.accept()

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap, QRegion, QResizeEvent, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QRegion,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QFrame, QWidget
 
 from hvgui.figure.page import Key, Layer, Page
@@ -26,6 +35,16 @@ def _items(layer: Layer, old: list[Item], page_box: Box) -> list[Item]:
         same = at < len(old) and old[at].shape == shape and old[at].visible == visible
         items.append(old[at] if same else ITEM_TYPES[type(shape)](shape, visible))
     return items
+
+
+def _chequerboard() -> QBrush:
+    """Return the pattern that stands for no background."""
+    tile = QPixmap(16, 16)
+    tile.fill(Qt.GlobalColor.transparent)
+    with QPainter(tile) as painter:
+        for corner in (0, 8):
+            painter.fillRect(corner, corner, 8, 8, QColor(128, 128, 128, 48))
+    return QBrush(tile)
 
 
 @dataclass(frozen=True)
@@ -140,6 +159,8 @@ class PageView(QWidget):
     def _paint_page(self, painter: QPainter, region: QRegion) -> None:
         ratio = self.devicePixelRatioF() * self.magnification
         painter.fillRect(region.boundingRect(), QColor(*self._paper))
+        if self.page and self.page.canvas.transparent:
+            painter.fillRect(region.boundingRect(), _chequerboard())
         if self.magnification != 1:
             painter.scale(self.magnification, self.magnification)
             shrinking = QTransform.fromScale(1 / self.magnification, 1 / self.magnification)

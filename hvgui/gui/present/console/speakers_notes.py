@@ -12,7 +12,7 @@ from hvgui.base.progress import Work
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Page
 from hvgui.figure.shapes import Box
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.gui.view.page_view import PageView
 from hvgui.jobs.worker import Done, Report
 from hvgui.lecture.words.layout import NO_FIGURE, lay_out_notes

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 from hvgui.figure.frame import Canvas
 from hvgui.gui.common.widgets import IconButton, plain_label
 from hvgui.gui.controls.sidebar import WIDTH_EMS
-from hvgui.gui.pane.services import Services
 from hvgui.gui.present.console.clocks import Clocks
 from hvgui.gui.present.console.speakers_notes import SpeakersNotes
+from hvgui.gui.services import Services
 from hvgui.gui.view.page_view import FittedView
 from hvgui.lecture import SlideState
 from hvgui.lecture.rendering import SlideRendering

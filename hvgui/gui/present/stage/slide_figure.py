@@ -9,7 +9,7 @@ from hvgui.figure.frame import Canvas
 from hvgui.figure.guesses import Guess, with_guesses
 from hvgui.figure.page import Page
 from hvgui.gui.pane.live_figure import LiveFigure
-from hvgui.gui.pane.services import Services
+from hvgui.gui.services import Services
 from hvgui.state import PaneEditor
 
 

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from hvgui.figure.frame import Canvas
 from hvgui.figure.guesses import Guess
-from hvgui.gui.pane.services import Services
 from hvgui.gui.present.stage.ink import Ink, InkLayer, Tool
 from hvgui.gui.present.stage.look_ahead import keep_painted
 from hvgui.gui.present.stage.slide_figure import SlideFigure
+from hvgui.gui.services import Services
 from hvgui.gui.view.items import rectangle
 from hvgui.gui.view.page_view import PageView, PaintedPage
 from hvgui.lecture import SlideState

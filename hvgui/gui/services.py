@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from PySide6.QtCore import QSettings
+
 from hvgui.gui.common.appearance import Appearance
 from hvgui.gui.common.compute import Compute
-from hvgui.gui.transfer.exporter import Exporter
+from hvgui.gui.exporter import Exporter
 from hvgui.state import Store
 
 
@@ -14,3 +16,4 @@ class Services:
     compute: Compute
     appearance: Appearance
     exporter: Exporter
+    settings: QSettings

@@ -1,13 +1,16 @@
 """Figures out: to files, by a child process, and to the clipboard."""
 
+import secrets
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtGui import QGuiApplication, QImage
 
 from hvgui.base.progress import Progress, Work
 from hvgui.export import ExportTask, FigureExport, export_files
+from hvgui.export.formats import clipboard_pictures
 from hvgui.export.numbers import to_csv
 from hvgui.export.tasks import Drafts, draft_files
 from hvgui.gui.common.compute import Compute, explain
@@ -17,6 +20,7 @@ from hvgui.jobs.child import in_child
 from hvgui.jobs.worker import Done, Report
 
 _MOST_WARNINGS = 3
+_TOKEN = "application/x-hvgui-copy"
 
 
 def _draft_in_child(task: ExportTask, folder: Path) -> Work[Drafts]:
@@ -57,14 +61,34 @@ class Exporter(QObject):
         self.progressed.emit(None)
 
     def copy(self, export: FigureExport) -> None:
-        """Put the figure, or its numbers, on the clipboard."""
+        """Put the figure, or its numbers, on the clipboard. A bitmap is there at once."""
         clipboard = QGuiApplication.clipboard()
         if export.format == "csv":
             clipboard.setText(to_csv(export.chosen, export.readouts))
             self.succeeded.emit("Copied the plotted numbers.")
-        else:
-            clipboard.setImage(to_pixmap(export.page(export.pixels_per_point)).toImage())
-            self.succeeded.emit("Copied the figure.")
+            return
+        token = secrets.token_bytes(8)
+        opaque = replace(export, transparent=False)
+        mime = QMimeData()
+        mime.setImageData(to_pixmap(opaque.page(export.pixels_per_point)).toImage())
+        mime.setData(_TOKEN, token)
+        clipboard.setMimeData(mime)
+        self.succeeded.emit("Copied the figure. Its vector picture follows in a moment.")
+        work = in_child("Copying", clipboard_pictures, export)
+        self._compute.submit("copy", work, partial(self._add_vectors, token))
+
+    def _add_vectors(self, token: bytes, report: Report) -> None:
+        """Put the vector pictures beside the bitmap, unless more has been copied since."""
+        clipboard = QGuiApplication.clipboard()
+        if isinstance(report, Exception):
+            self.failed.emit(explain(report))
+        elif isinstance(report, Done) and clipboard.mimeData().data(_TOKEN).data() == token:
+            mime = QMimeData()
+            mime.setImageData(QImage.fromData(report.result["image/png"]))
+            for kind, content in report.result.items():
+                mime.setData(kind, content)
+            clipboard.setMimeData(mime)
+            self.succeeded.emit("Copied the figure, as a bitmap and as a vector picture.")
 
     def _receive(self, path: Path, report: Report) -> None:
         if isinstance(report, Progress):
