@@ -206,9 +206,9 @@ def test_export_through_the_dialog_matches_the_python_call(window, tmp_path):
     pane = show_panel(window, "laplace", "skewed")
     QTest.keyClick(window, Qt.Key.Key_E, CONTROL)
     dialog = pane.findChild(ExportDialog)
-    dialog.menus["plot"].show_choice("errors")
-    dialog.menus["size"].show_choice("column")
-    assert list(dialog.preview.page.frames) == ["errors"]
+    dialog.choose_only("errors")
+    dialog.style_form.size_field.setEditText("column")
+    assert list(dialog.preview.view.page.frames) == ["errors"]
     dialog.save_to(tmp_path / "window.svg")
     wait_until(pane.message.isVisible)
     hvgui.run("laplace").export(tmp_path / "script.svg", plot="errors", size="column")

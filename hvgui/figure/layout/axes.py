@@ -19,6 +19,7 @@ _LABEL_SIZE = 0.88
 _TICK_LENGTH = 0.25
 _NUMBER_GAP = 0.42
 _LEAST_SPACING = {"x": 3.6, "y": 2.1}
+_COMPACT_Y_SPACING = 1.4
 
 
 def _number(markup: str, canvas: Canvas, width: float = 1e9) -> Block:
@@ -33,7 +34,8 @@ def _label(axis: Axis, length: float, canvas: Canvas) -> Block:
 
 def _y_numbers(axis: Axis, height: float, canvas: Canvas) -> list[tuple[float, Block]]:
     """Return the value and words of each tick on the y axis."""
-    most = min(int(height / canvas.em / _LEAST_SPACING["y"]), 8)
+    spacing = _COMPACT_Y_SPACING if canvas.compact else _LEAST_SPACING["y"]
+    most = min(int(height / canvas.em / spacing), 8)
     return [(value, _number(text, canvas)) for value, text in ticks(axis, most)]
 
 

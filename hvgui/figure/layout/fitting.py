@@ -14,22 +14,42 @@ from hvgui.figure.shapes import Box
 # The least that looks at ease, in ems: of a plot's axes, and of the mean side of a picture.
 _EASY_WIDTH = 9.0
 _EASY_HEIGHT = 5.0
-_EASY_PICTURE = 6.0
+_EASY_PICTURE = 6.5
 _LEGIBLE = 0.66  # of those
-_LEGIBLE_ALONE = 0.85  # a plot that has the page to itself comes before the words around it
+_WORTH_A_LOSS = 0.85  # once something has to go, or one plot is left, the rest should have room
 _OWN_GRID_BONUS = 1.2  # the panel's own arrangement means something, so it wins a near tie
 _MAIN_SHARE = 1.4  # the main plot needs this much more
+_DOMINANCE = 1.4
 _MOST_REARRANGED = 7  # plots; the arrangements double with each one more
 
 
 def _ease(plot: Plot, frame: Frame, em: float) -> float:
     """Return how much room a plot has, where 1 is just enough to be at ease."""
     box = frame.box
-    if not plot.axes:
-        return math.sqrt(max(box.width * box.height, 0)) / (_EASY_PICTURE * em)
+    if plot.equal or not plot.axes:  # what counts is the room of its own extent, not of the spare
+        across = (plot.x.high - plot.x.low) / (frame.x.high - frame.x.low)
+        up = (plot.y.high - plot.y.low) / (frame.y.high - frame.y.low)
+        return math.sqrt(max(across * box.width * up * box.height, 0)) / (_EASY_PICTURE * em)
     width = box.width / (_EASY_WIDTH * em)
     height = box.height / (_EASY_HEIGHT * em)
     return math.pow(min(width, height), 0.85) * math.pow(max(width, height), 0.15)
+
+
+def _evenness(figure: Figure, placed: dict[str, Frame]) -> float:
+    """Return 1 if pictures of one extent are of one size, as they must be to compare, or less."""
+    pictures = [plot for plot in figure.plots if not plot.axes]
+    ratios = (
+        placed[first.key].box.width / placed[second.key].box.width
+        for first, second in product(pictures, repeat=2)
+        if (first.x, first.y) == (second.x, second.y) and placed[second.key].box.width > 0
+    )
+    return math.sqrt(max(min(ratios, default=1.0), 0))
+
+
+def _dominant(figure: Figure) -> str:
+    """Return the key of the plot that the panel made clearly the largest, or "" if none is."""
+    *others, most = sorted(figure.percent_of_page(plot.key) for plot in figure.plots)
+    return figure.main_plot if most >= _DOMINANCE * max(others, default=0) else ""
 
 
 def _with_grid(figure: Figure, grid: Grid) -> Figure:
@@ -43,7 +63,7 @@ def _grid_of(rows: Sequence[Sequence[str]]) -> Grid:
     return Grid(tuple(lines))
 
 
-def _grids(figure: Figure) -> Iterator[Grid]:
+def _grids(figure: Figure, main: str) -> Iterator[Grid]:
     """Yield each way to break the plots into rows, and the main one beside all the others."""
     first, *rest = keys = [plot.key for plot in figure.plots]
     for breaks in product((False, True), repeat=min(len(rest), _MOST_REARRANGED - 1)):
@@ -53,8 +73,7 @@ def _grids(figure: Figure) -> Iterator[Grid]:
                 rows.append([])
             rows[-1].append(key)
         yield _grid_of(rows)
-    if len(keys) > 2:
-        main = figure.main_plot
+    if len(keys) > 2 and main:
         yield Grid(tuple(f"{main} {key}" for key in keys if key != main))
 
 
@@ -79,21 +98,22 @@ def _with_fair_heights(figure: Figure, main: str, area: Box, canvas: Canvas) -> 
     return replace(figure, heights=tuple(heights))
 
 
-def _best_arrangement(figure: Figure, canvas: Canvas) -> tuple[Figure, float]:
+def _best_arrangement(figure: Figure, main: str, canvas: Canvas) -> tuple[Figure, float]:
     """Return the arrangement whose tightest plot has the most room, and that plot's ease."""
     _, area = lay_out_margins(figure, canvas)
     own = _with_grid(figure, figure.grid(area.width / max(area.height, 1)))
 
     def ease_of(candidate: Figure) -> float:
         placed = frames(candidate, area, canvas)
-        eases = {plot.key: _ease(plot, placed[plot.key], canvas.em) for plot in candidate.plots}
-        eases[figure.main_plot] /= _MAIN_SHARE
-        return min(eases.values())
+        return _evenness(candidate, placed) * min(
+            _ease(plot, placed[plot.key], canvas.em) / (_MAIN_SHARE if plot.key == main else 1)
+            for plot in candidate.plots
+        )
 
     if ease_of(own) >= 1 or len(figure.plots) == 1:
         return own, ease_of(own)
-    grids = (own, *(_with_grid(figure, grid) for grid in _grids(figure)))
-    candidates = [_with_fair_heights(each, figure.main_plot, area, canvas) for each in grids]
+    grids = (own, *(_with_grid(figure, grid) for grid in _grids(figure, main)))
+    candidates = [_with_fair_heights(each, main, area, canvas) for each in grids]
     scores = list(map(ease_of, candidates))
     best = max(range(len(scores)), key=lambda at: scores[at] * (1 if at else _OWN_GRID_BONUS))
     return candidates[best], scores[best]
@@ -101,14 +121,17 @@ def _best_arrangement(figure: Figure, canvas: Canvas) -> tuple[Figure, float]:
 
 def _reductions(figure: Figure, keep_plots: bool) -> Iterator[tuple[Figure, list[str]]]:
     """Yield the figure with less and less in it, and the names of what has gone."""
-    choices = [(figure, list[str]())]
-    if not keep_plots and len(figure.plots) > 1:
-        main = figure.main_plot
-        alone = replace(figure.only(main), headline=figure.headline, equations=figure.equations)
-        choices.append((alone, [f"plot {plot.key!r}" for plot in figure.plots if plot.key != main]))
-    for reduced, gone in choices:
+    yield figure, []
+    reduced = figure
+    gone: list[str] = []
+    keys = [plot.key for plot in figure.plots]
+    by_rank = sorted(keys, key=lambda key: key != _dominant(figure))
+    for count in () if keep_plots else range(len(keys) - 1, 0, -1):
+        kept = [key for key in keys if key in by_rank[:count]]
+        reduced = replace(figure.only(*kept), headline=figure.headline, equations=figure.equations)
+        left_out = ", ".join(repr(key) for key in keys if key not in kept)
+        gone = [f"plot {left_out}" if count == len(keys) - 1 else f"plots {left_out}"]
         yield reduced, gone
-    reduced, gone = choices[-1]
     for name, field, nothing in (
         ("equation", "equations", ()),
         ("footnote", "note", ""),
@@ -123,9 +146,9 @@ def _reductions(figure: Figure, keep_plots: bool) -> Iterator[tuple[Figure, list
 
 def fitted(figure: Figure, canvas: Canvas, keep_plots: bool) -> tuple[Figure, list[str]]:
     """Return as much of the figure as can be read on the canvas, and say what had no room."""
-    for reduced, gone in _reductions(figure, keep_plots):  # noqa: B007
-        arranged, ease = _best_arrangement(reduced, canvas)
-        if ease >= (_LEGIBLE_ALONE if len(reduced.plots) == 1 else _LEGIBLE):
+    for reduced, gone in _reductions(figure, keep_plots):
+        arranged, ease = _best_arrangement(reduced, _dominant(figure), canvas)
+        if ease >= (_WORTH_A_LOSS if gone or len(reduced.plots) == 1 else _LEGIBLE):
             break
     warnings = []
     if gone:

@@ -3,9 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hvgui.figure.description.marks import Handle, Mark, Side, Text
+import numpy as np
+
+from hvgui.base.arrays import Floats
+from hvgui.figure.description.marks import (
+    Curve,
+    Handle,
+    Image,
+    Mark,
+    Mosaic,
+    Photo,
+    Region,
+    Side,
+    Text,
+)
 from hvgui.figure.frame import Canvas, Frame
 from hvgui.figure.shapes import Box, Words
+from hvgui.figure.style.theme import Role
 from hvgui.figure.text.typeset import Block, typeset
 
 _DIRECTIONS: dict[Side, tuple[int, int]] = {
@@ -13,6 +27,7 @@ _DIRECTIONS: dict[Side, tuple[int, int]] = {
 }  # fmt: skip
 _HANDLE_CLEARANCE = 0.5
 _COMPACT_SCALE = 0.9
+_NO_POINTS = np.empty((0, 2))
 
 
 def _candidates(side: Side) -> list[tuple[int, int, int]]:
@@ -39,10 +54,29 @@ def _slide(mark: Text, block: Block) -> float:
     return 0
 
 
-def _place(mark: Text, block: Block, frame: Frame, em: float, taken: list[Box]) -> Words:
+def _curve_points(marks: Sequence[Mark], frame: Frame) -> Floats:
+    curves = (
+        mark for mark in marks if isinstance(mark, Curve | Region) and mark.role is not Role.GRID
+    )
+    return np.vstack([_NO_POINTS, *(frame.to_page(curve.x, curve.y) for curve in curves)])
+
+
+def _is_crossed(box: Box, points: Floats) -> bool:
+    if not len(points):
+        return False
+    inner = box.grown(-0.15 * box.height)
+    return bool(((inner[:2] < points) & (points < inner[2:])).all(axis=1).any())
+
+
+def _place(
+    mark: Text, block: Block, frame: Frame, canvas: Canvas, taken: list[Box], curves: Floats
+) -> Words:
     """Return the words at the first place that is free, or else where they cover least."""
     x, y = frame.to_page(mark.x, mark.y)[0].tolist()
+    em = canvas.mark_em
     bounds = frame.box.grown(-0.15 * em)
+    if canvas.compact:  # a low plot has little room over its peak, so words may use its headroom
+        bounds = bounds._replace(top=frame.box.top - 0.55 * canvas.em)
     tried = []
     for across, down, lines in _candidates(mark.side):
         offset_x = across * max(mark.gap * em, _slide(mark, block))
@@ -50,9 +84,13 @@ def _place(mark: Text, block: Block, frame: Frame, em: float, taken: list[Box]) 
         words = block.at(x + offset_x, y + offset_y, across=(1 - across) / 2, down=(1 - down) / 2)
         words = _inside(words, bounds)
         covered = sum(words.box.overlap(other) for other in taken)
-        if not covered:
+        # Far from its point a label could mislead, which is worse than a curve across it.
+        faults = covered, lines, _is_crossed(words.box, curves)
+        if not any(faults):
             return words
-        tried.append((covered, words))
+        tried.append((faults, words))
+        if not covered and lines:
+            break
     return min(tried, key=lambda attempt: attempt[0])[1]
 
 
@@ -66,6 +104,9 @@ def place_labels(marks: Sequence[Mark], frame: Frame, canvas: Canvas) -> dict[st
         if isinstance(mark, Handle)
         for x, y in frame.to_page(mark.x, mark.y)
     ]
+    # In a small plot a backing would blot out much of a curve, and only a picture calls for one.
+    may_back = not canvas.compact or any(isinstance(mark, Image | Photo | Mosaic) for mark in marks)
+    curves = _NO_POINTS if may_back else _curve_points(marks, frame)
     placed = {}
     for mark in marks:
         if isinstance(mark, Text):
@@ -79,7 +120,8 @@ def place_labels(marks: Sequence[Mark], frame: Frame, canvas: Canvas) -> dict[st
                 lines=4,
                 centred=True,
             )
-            words = _place(mark, block, frame, em, taken)
+            words = _place(mark, block, frame, canvas, taken, curves)
             taken.append(words.box)
-            placed[mark.key] = replace(words, backing=theme.paper) if mark.backed else words
+            is_backed = mark.backed and may_back
+            placed[mark.key] = replace(words, backing=theme.paper) if is_backed else words
     return placed

@@ -60,7 +60,9 @@ def _heading(
     theme = canvas.theme
     size = (_COMPACT_TITLE_SIZE if canvas.compact else _TITLE_SIZE) * canvas.em
     lines = 4 if canvas.compact else 1
-    block = typeset(title, size, theme.ink, theme, bold=True, width=cell.width, lines=lines)
+    block = typeset(
+        title, size, theme.ink, theme, bold=True, width=cell.width, lines=lines, centred=centred
+    )
     title_height = size * LINE_HEIGHT if title else 0.0
     if canvas.compact:
         title_height = block.height

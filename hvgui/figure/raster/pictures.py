@@ -93,7 +93,7 @@ def _surface_palette(hue: Colour, monochrome: bool) -> Pixels:
     shades = [blend(hue, (52, 48, 52), 0.88), blend(hue, (178, 174, 170), 0.84)]
     colours = ramp([*shades, blend(hue, (250, 249, 245), 0.95)])
     if monochrome:
-        colours = colours[:, [1, 1, 1]]
+        colours = np.repeat(colours[:, 1:2], 3, axis=1)
     return np.column_stack([colours, np.full(256, 255, np.uint8)])
 
 
