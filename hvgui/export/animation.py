@@ -1,145 +1,149 @@
 """Animations, as a GIF, an MP4 or numbered frames."""
 
+import gc
 import io
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 from importlib.util import find_spec
-from itertools import chain
+from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import TypeVar
 
 from PIL import Image
 
 from hvgui.base.errors import InputError
-from hvgui.base.progress import Progress, Work, part_of
-from hvgui.export.formats import FigureExport
-from hvgui.figure import Axis, Figure
-from hvgui.figure.page import Page, compose
-from hvgui.figure.style.theme import Role, Theme
-from hvgui.scene import Scene, evaluate
-from hvgui.scene.animation import FRAMES_PER_SECOND
+from hvgui.base.progress import Progress, Work
+from hvgui.export.encoders import MOST_GIF_RATE, gif_delays, gif_palette, gif_writer, mp4_writer
+from hvgui.export.footage import Footage
+from hvgui.export.style import SIZES, PageStyle
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import Page
+from hvgui.scene import Scene
+from hvgui.scene.animation import Timing
 
-_PIXELS = 1280 * 720
-_LAST_FRAME_MS = 1500
-_BT709 = 1
-_SRGB_CURVE = 13
-_LIMITED_RANGE = 1  # as FFmpeg numbers them
+T = TypeVar("T")
+
+_USUAL_PIXELS = 1280 * 720
+_LARGEST_MP4 = 4096, 2304  # few players take more pixels than this
 
 
-def require_mp4() -> None:
+def _has_exact_size(style: PageStyle) -> bool:
+    return style.size not in SIZES or style.dpi is not None
+
+
+def frame_canvas(style: PageStyle, file_format: str) -> Canvas:
+    """Return the canvas of a frame, in pixels. H.264 needs even sides."""
+    if _has_exact_size(style):
+        width, height = style.page_size.pixels
+        if file_format == "mp4":
+            width += width % 2
+            height += height % 2
+        return replace(style.canvas(style.pixels_per_point), width=width, height=height)
+    size = style.page_size
+    canvas = style.canvas((_USUAL_PIXELS / size.width / size.height) ** 0.5)
+    return replace(canvas, width=2 * round(canvas.width / 2), height=2 * round(canvas.height / 2))
+
+
+def check_movie(file_format: str, style: PageStyle, timing: Timing) -> None:
+    """Refuse a "gif" or an "mp4" that cannot be made, or that would not play as was asked."""
+    if file_format == "gif" and timing.rate > MOST_GIF_RATE:
+        raise InputError(
+            f"A GIF plays at most {MOST_GIF_RATE} frames a second. Lower the rate, or write an MP4."
+        )
+    if file_format != "mp4":
+        return
     if find_spec("av") is None:
         raise InputError(
             "MP4 needs the optional package av: install it with 'pip install av', or export a GIF."
         )
-
-
-def _steadied(figures: Sequence[Figure]) -> list[Figure]:
-    """Return the same figures, on axes that cover every frame and so hold still."""
-    seen: dict[tuple[str, str, str], list[Axis]] = {}
-    for plot in (plot for figure in figures for plot in figure.plots):
-        for side, axis in (("x", plot.x), ("y", plot.y)):
-            seen.setdefault((plot.key, side, axis.label), []).append(axis)
-    wide = {key: reduce(Axis.covering, axes) for key, axes in seen.items()}
-    return [
-        replace(
-            figure,
-            plots=[
-                replace(
-                    plot, x=wide[plot.key, "x", plot.x.label], y=wide[plot.key, "y", plot.y.label]
-                )
-                for plot in figure.plots
-            ],
+    canvas = frame_canvas(style, file_format)
+    width, height = _LARGEST_MP4
+    if canvas.width * canvas.height > width * height:
+        raise InputError(
+            f"An MP4 has at most the pixels of {width} × {height}, and this would be "
+            f"{canvas.width} × {canvas.height}. Lower the size or the resolution."
         )
-        for figure in figures
-    ]
 
 
-def _pictures(scenes: Sequence[Scene], export: FigureExport) -> Work[list[Image.Image]]:
+def _play(footage: Footage, draw: Callable[[Page], T], add: Callable[[T], object]) -> Work[None]:
+    """Draw each shot once, and add it for each of its frames."""
+    total = sum(frames for _, frames in footage.shots)
+    done = 0
+    for shot, (_, frames) in enumerate(footage.shots):
+        drawn = draw(footage.page(shot))
+        for _ in range(frames):
+            add(drawn)
+            done += 1
+            yield Progress("Drawing frames", done / total)
+
+
+def _samples(footage: Footage, draw: Callable[[Page], Image.Image]) -> Iterator[Image.Image]:
+    """Yield a few frames from the start to the end, whose colours stand for those of all."""
+    ends = list(accumulate(frames for _, frames in footage.shots))
+    total = ends[-1]
+    for frame in (*range(0, total, max(total // 4, 1)), total - 1):
+        yield draw(footage.page(bisect_right(ends, frame)))
+    footage.rewind()
+
+
+def write_movie(
+    scenes: Sequence[Scene], style: PageStyle, timing: Timing, file_format: str, path: Path
+) -> Work[list[str]]:
+    """Write a "gif" or an "mp4" with a frame for each scene, and return any warnings."""
     from hvgui.export.picture import FrameRenderer
 
-    figures = []
-    for index, scene in enumerate(scenes):
-        evaluation = yield from part_of(
-            evaluate(scene), "Computing frames", index, count=len(scenes)
-        )
-        figures.append(replace(export, figure=evaluation.figure).chosen)
-        yield Progress("Computing frames", (index + 1) / len(scenes))
-    figures = _steadied(figures)
-    canvas = export.canvas((_PIXELS / export.canvas().width / export.canvas().height) ** 0.5)
-    # H.264 needs even sides.
-    canvas = replace(canvas, width=2 * round(canvas.width / 2), height=2 * round(canvas.height / 2))
-    wordiest = max(figures, key=lambda figure: len(figure.headline) + len(figure.note))
-    page: Page = compose(wordiest, replace(canvas, steady=True))
-    renderer = FrameRenderer(page.canvas)
-    pictures = []
-    for figure in figures:
-        page = compose(figure, page.canvas, page, hold=True)
-        pictures.append(renderer.shoot(page))
-        yield Progress("Drawing frames", len(pictures) / len(figures))
-    return pictures
+    canvas = frame_canvas(style, file_format)
+    size = round(canvas.width), round(canvas.height)
+    with TemporaryFile(dir=path.parent) as scratch, path.open("wb") as file:
+        footage = Footage(scenes, style, canvas, scratch)
+        yield from footage.compute()
+        draw = FrameRenderer(canvas).shoot
+        if file_format == "gif":
+            palette = gif_palette(_samples(footage, draw), canvas.theme)
+            delays = gif_delays(len(scenes), timing)
+            writer = gif_writer(file, palette, canvas.theme, delays, join_repeats=timing.is_default)
+        else:
+            writer = mp4_writer(file, size, timing.rate)
+        with writer as add_frame:
+            yield from _play(footage, draw, add_frame)
+    if _has_exact_size(style) and size != style.page_size.pixels:
+        return [*footage.warnings, f"An MP4 needs even sides, so it is {size[0]} × {size[1]}."]
+    return footage.warnings
 
 
-def _gif(pictures: list[Image.Image], theme: Theme) -> bytes:
-    # One palette and no dither: far smaller and faster, and flat colours do not shimmer.
-    samples = [*pictures[:: max(len(pictures) // 4, 1)], pictures[-1]]
-    (width, height) = pictures[0].size
-    sheet = Image.new("RGB", (width, height * len(samples)))
-    for row, picture in enumerate(samples):
-        sheet.paste(picture, (0, row * height))
-    # Thin lines and words are too few pixels to win a place, so their colours are added.
-    own = {theme.ink, *map(theme.stroke, Role), *map(theme.text, Role)}
-    palette = sheet.quantize(256 - len(own), Image.Quantize.MEDIANCUT)
-    common = (palette.getpalette() or [])[: 3 * (256 - len(own))]
-    palette.putpalette(colours := [*common, *chain.from_iterable(sorted(own))])
-    first, *rest = (
-        picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures
-    )
-    paper = 3 * first.tobytes()[0]  # Pillow's look-up is coarse, and would tint the background
-    colours[paper : paper + 3] = theme.paper
-    for frame in (first, *rest):
-        frame.putpalette(colours)
-    durations = [round(1000 / FRAMES_PER_SECOND, -1)] * len(rest) + [_LAST_FRAME_MS]
-    out = io.BytesIO()
-    first.save(
-        out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False
-    )
-    return out.getvalue()
+def _png_painter(style: PageStyle, canvas: Canvas) -> Callable[[Page], bytes]:
+    from hvgui.export.picture import FrameRenderer, to_bytes
+
+    dpi = style.page_size.dpi
+
+    def paint_transparent(page: Page) -> bytes:
+        content = to_bytes(page, "png", dpi)
+        gc.collect()  # a matplotlib figure is all cycles, and holds its pixels
+        return content
+
+    if style.transparent:  # the quicker renderer's frames are opaque
+        return paint_transparent
+    renderer = FrameRenderer(canvas)
+
+    def paint(page: Page) -> bytes:
+        out = io.BytesIO()
+        renderer.shoot(page).save(out, "PNG", dpi=(dpi, dpi) if _has_exact_size(style) else None)
+        return out.getvalue()
+
+    return paint
 
 
-def _mp4(pictures: list[Image.Image]) -> bytes:
-    import av
-
-    out = io.BytesIO()
-    with av.open(out, "w", format="mp4") as container:
-        stream = container.add_stream("h264", rate=FRAMES_PER_SECOND)
-        stream.width, stream.height = pictures[0].size
-        stream.pix_fmt = "yuv420p"
-        # Without tags, a player guesses the colour space from the size, and colours shift.
-        codec = stream.codec_context
-        codec.colorspace = codec.color_primaries = _BT709
-        codec.color_trc = _SRGB_CURVE
-        codec.color_range = _LIMITED_RANGE
-        for picture in pictures:
-            frame = av.VideoFrame.from_image(picture)
-            container.mux(
-                stream.encode(
-                    frame.reformat(
-                        format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
-                    )
-                )
-            )
-        container.mux(stream.encode())
-    return out.getvalue()
-
-
-def animate(scenes: Sequence[Scene], export: FigureExport) -> Work[list[bytes]]:
-    """Return the content of one GIF or MP4, or of a PNG for each frame."""
-    pictures = yield from _pictures(scenes, export)
-    yield Progress("Encoding")
-    if export.format != "png":
-        return [_gif(pictures, export.colours) if export.format == "gif" else _mp4(pictures)]
-    files = []
-    for picture in pictures:
-        picture.save(out := io.BytesIO(), "PNG")
-        files.append(out.getvalue())
-        yield Progress("Encoding", len(files) / len(pictures))
-    return files
+def write_frames(
+    scenes: Sequence[Scene], style: PageStyle, paths: Sequence[Path]
+) -> Work[list[str]]:
+    """Write each scene as a PNG to its path, and return any warnings."""
+    canvas = frame_canvas(style, "png")
+    remaining = iter(paths)
+    with TemporaryFile(dir=paths[0].parent) as scratch:
+        footage = Footage(scenes, style, canvas, scratch)
+        yield from footage.compute()
+        paint = _png_painter(style, canvas)
+        yield from _play(footage, paint, lambda content: next(remaining).write_bytes(content))
+    return footage.warnings

@@ -10,15 +10,14 @@ from tempfile import TemporaryDirectory
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.base.writing import check_writable, write_atomically
-from hvgui.export.animation import animate, require_mp4
-from hvgui.export.formats import FORMATS, FigureExport, render, text_warnings
+from hvgui.export.animation import check_movie, write_frames, write_movie
+from hvgui.export.formats import FORMATS, FigureExport, render
 from hvgui.export.sheets import Sheet, sheet_page, sheets_of
 from hvgui.export.style import PageStyle
 from hvgui.figure.page import Page
 from hvgui.lecture import Slide, files
-from hvgui.model.failures import blaming
 from hvgui.scene import Scene, Sweep, evaluate
-from hvgui.scene.animation import step_scenes, sweep_scenes
+from hvgui.scene.animation import Timing, step_scenes, sweep_scenes
 
 MOVIES = {"gif": "GIF", "mp4": "MP4"}
 WHOLE_LECTURES = {"pptx": "PowerPoint deck", "html": "Web page for students"}
@@ -31,7 +30,7 @@ class ExportTask(PageStyle):
 
     `folder_format` is set when the path is a folder, which gets a file for each page. A page shows
     a slide as it ends or, with `each_step`, after one of its build steps. An animation runs through
-    `sweep`, or else through the panel's steps.
+    `sweep`, or else through the panel's steps, in `duration` seconds at `fps` frames a second.
     """
 
     slides: tuple[Slide, ...]
@@ -67,8 +66,13 @@ class ExportTask(PageStyle):
             raise InputError(
                 f"Cannot write {self.path}: the folder {self.path.parent} does not exist."
             )
-        if self.format == "mp4":
-            require_mp4()
+        timing = self.timing  # which refuses a bad duration or frame rate
+        if self.format in MOVIES:
+            check_movie(self.format, self, timing)
+        if self.format == "pptx":
+            from hvgui.export.deck import check_slide_size
+
+            check_slide_size(self)
 
     def _check_one_page(self) -> None:
         if len(self.slides) > 1:
@@ -83,6 +87,10 @@ class ExportTask(PageStyle):
             )
         if self.animated or self.format == "csv":
             self.slides[0].only_scene(f"This {self.format} file")
+
+    @property
+    def timing(self) -> Timing:
+        return Timing(self.duration, self.fps)
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -156,20 +164,21 @@ def _figure_export(task: ExportTask, scene: Scene) -> Work[FigureExport]:
 
 def _draft_animation(task: ExportTask, drafts: Drafts) -> Work[None]:
     (scene,) = task.slides[0].finished.scenes
-    figure = yield from part_of(_figure_export(task, scene), "Exporting", index=0, count=1)
-    with blaming(scene.panel.file):
-        drafts.warnings += text_warnings(figure.page(figure.pixels_per_point))
     sweep = task.sweep
     if sweep is None and scene.panel.timeline is None:
         sweep = scene.sweep
-    scenes = sweep_scenes(scene, sweep) if sweep else (yield from step_scenes(scene))
-    contents = yield from animate(scenes, figure)
+    if sweep:
+        scenes = sweep_scenes(scene, sweep, task.timing)
+    else:
+        scenes = yield from step_scenes(scene, task.timing)
     if task.format in MOVIES:
-        drafts.write(task.path, contents[0])
+        path = drafts.path_for(task.path)
+        drafts.warnings += yield from write_movie(scenes, task, task.timing, task.format, path)
         return
     before, pattern, after = _FRAME_NUMBER.split(task.path.name, maxsplit=1)
-    for number, content in enumerate(contents, start=1):
-        drafts.write(task.path.with_name(f"{before}{pattern % number}{after}"), content)
+    names = (f"{before}{pattern % number}{after}" for number in range(1, len(scenes) + 1))
+    paths = [drafts.path_for(task.path.with_name(name)) for name in names]
+    drafts.warnings += yield from write_frames(scenes, task, paths)
 
 
 def _page(task: ExportTask, sheet: Sheet, drafts: Drafts) -> Work[Page]:
@@ -217,7 +226,8 @@ def draft_files(task: ExportTask, folder: Path) -> Work[Drafts]:
         elif task.format == "pptx":
             from hvgui.export.deck import write_deck
 
-            drafts.warnings += yield from write_deck(sheets, task, drafts.path_for(task.path))
+            path = drafts.path_for(task.path)
+            drafts.warnings += yield from write_deck(sheets, task, path, words=task.words)
         elif task.format == "html":
             from hvgui.export.web import write_web_page
 

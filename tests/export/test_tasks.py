@@ -12,7 +12,7 @@ from PIL import Image
 
 import hvgui
 from hvgui.cli import main
-from hvgui.export.animation import _mp4
+from hvgui.export.encoders import mp4_writer
 from hvgui.lecture import Slide, UnreadableSlide
 from hvgui.lecture.files import open_lecture, save_lecture
 from hvgui.scene import Scene
@@ -127,8 +127,10 @@ def test_a_read_only_file_is_refused_before_anything_is_written(folder, capsys, 
 
 def test_an_mp4_says_how_its_colours_are_coded_and_keeps_them():
     colours = [(0, 114, 178), (213, 94, 0), (0, 158, 115), (255, 255, 255)]
-    content = _mp4([Image.new("RGB", (1280, 720), colour) for colour in colours])
-    with av.open(io.BytesIO(content)) as movie:
+    with mp4_writer(content := io.BytesIO(), (1280, 720), rate=15) as add_frame:
+        for colour in colours:
+            add_frame(Image.new("RGB", (1280, 720), colour))
+    with av.open(io.BytesIO(content.getvalue())) as movie:
         codec = movie.streams.video[0].codec_context
         assert (codec.colorspace, codec.color_primaries, codec.color_range) == (1, 1, 1)
         planes = [frame.to_ndarray().astype(float) for frame in movie.decode(video=0)]
