@@ -37,7 +37,7 @@ from hvgui.export.style import POINTS_PER_INCH, PageStyle
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Layer, Page
 from hvgui.figure.shapes import Box, Fill, Words
-from hvgui.figure.style.colour import Colour, hex_code
+from hvgui.figure.style.colour import Colour
 from hvgui.figure.style.theme import Role, Theme, series
 from hvgui.figure.text import markup, mathml
 from hvgui.figure.text.fonts import FAMILY
@@ -138,7 +138,7 @@ def _remove(element: Any) -> None:
 
 
 def _rgb(colour: Colour) -> RGBColor:
-    return RGBColor.from_string(hex_code(colour).removeprefix("#"))
+    return RGBColor(*colour)  # type: ignore[no-untyped-call]
 
 
 def _drop_leftovers(deck: Any) -> None:
