@@ -18,14 +18,14 @@ _ROLE = Role.SERIES_0
 
 
 @dataclass(frozen=True)
-class Guess:
+class DrawnGuess:
     """One stroke, in data units, so that it stays in place when the axes move."""
 
     plot: str
     points: tuple[tuple[float, float], ...]
 
 
-def _layer(page: Page, plot: str, guesses: Sequence[Guess]) -> Layer:
+def _layer(page: Page, plot: str, guesses: Sequence[DrawnGuess]) -> Layer:
     frame = page.frames[plot]
     theme = page.canvas.theme
     em = page.canvas.em
@@ -39,7 +39,7 @@ def _layer(page: Page, plot: str, guesses: Sequence[Guess]) -> Layer:
     return Layer(shapes, clip=frame.box.grown(_WIDTH * em / 2))
 
 
-def with_guesses(page: Page, guesses: Sequence[Guess]) -> Page:
+def with_guesses(page: Page, guesses: Sequence[DrawnGuess]) -> Page:
     """Return the page with the guesses over each plot's pictures, and under its curves."""
     if not guesses:
         return page

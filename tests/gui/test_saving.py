@@ -174,7 +174,7 @@ def test_answers_stay_with_their_stimulus_and_out_of_saved_scenes(window, monkey
     assert "pool 2 trials" in answer_two_trials(window, pane)
 
     window.close()
-    answer(window, "Add Them as a Scene")
+    answer(window, "Add Them as a Slide")
     answer(window, "Cancel")
     assert (lecture.slides[0], lecture.slides[1].scenes[0].params) == (saved[0], pane.editor.params)
 
@@ -199,7 +199,7 @@ def test_a_large_lecture_is_saved_while_work_goes_on(window, tmp_path):
     run_events(1)
     assert window.isVisible()
     wait_until(lambda: question(window))
-    assert open_lecture(path)[0].title == ""
+    assert open_lecture(path)[0].text.title == ""
     answer(window, "Save")
     wait_until(lambda: not window.isVisible())
     assert open_lecture(path)[0].title == "Typed meanwhile"

@@ -30,7 +30,7 @@ def test_it_steps_pauses_and_cancels_while_another_panel_follows_its_slider(wind
     assert settle(other).view.evaluation.scene.params.alpha == 7
     assert pane.training.train.text() == "Pause"
     pane.training.train.click()
-    wait_until(lambda: not window.compute.busy(("motion", "train")))
+    wait_until(lambda: not window.compute.busy(pane.training.job_key))
     run_events(20)
     paused_at = updates(pane)
     run_events(100)

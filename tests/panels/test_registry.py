@@ -58,7 +58,7 @@ def test_a_file_is_listed_run_and_exported(coin, tmp_path, capsys):
     assert main(["list", str(coin), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)[0]["presets"] == ["unsure", "sure"]
     assert main(["export", str(coin), "--sweep", "heads=0:20", "-o", str(tmp_path / "a.pdf")]) == 0
-    assert open_lecture(tmp_path / "a.pdf")[0].scene.sweep.parameter == "heads"
+    assert open_lecture(tmp_path / "a.pdf")[0].scenes[0].sweep.parameter == "heads"
 
 
 def test_a_lecture_never_loads_code_and_says_what_it_needs(coin, tmp_path, capsys, monkeypatch):

@@ -42,9 +42,9 @@ def test_a_folder_is_learnt_and_the_weights_outlive_it(panel, tmp_path):
     assert BARS[panel](readouts)
     save_lecture(file, (Slide.of(scene),))
     (again,) = open_lecture(file)
-    assert finish(evaluate(again.scene)).readouts == readouts
+    assert finish(evaluate(again.scenes[0])).readouts == readouts
     shutil.rmtree(folder)
-    outcome = finish(evaluate(again.scene))
+    outcome = finish(evaluate(again.scenes[0]))
     assert "mine is not here" in outcome.warnings[0]
     assert "learnt on mine" in outcome.figure.note
 

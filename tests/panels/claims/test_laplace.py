@@ -3,6 +3,7 @@ import math
 import numpy as np
 from pytest import approx
 from scipy import special, stats
+from scipy.optimize import minimize_scalar
 
 import hvgui
 from hvgui.inference.laplace import Stirling, correction
@@ -91,8 +92,9 @@ def phrases_in_notes():
         return first - second
 
     assert abs(error("unequal", "log_one_peak", alpha=500)) < 0.1
-    radii = np.linspace(0.5, 1.2, 141)
-    best = max(radii, key=lambda s: run("laplace", "generic-viewpoint", s=s)["log_exact"])
+    best = minimize_scalar(
+        lambda s: -run("laplace", "generic-viewpoint", s=s)["log_exact"], bounds=(0.5, 1.2)
+    ).x
     # Without the residual's term the curvature is s²/σ², in place of Rs/σ².
     without_residual = (1 + error("ring", "log_laplace") / 100) / math.sqrt(0.7) - 1
     return [

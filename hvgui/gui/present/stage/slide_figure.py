@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
 from hvgui.figure.frame import Canvas
-from hvgui.figure.guesses import Guess, with_guesses
+from hvgui.figure.guesses import DrawnGuess, with_guesses
 from hvgui.figure.page import Page
 from hvgui.gui.pane.live_figure import LiveFigure
 from hvgui.gui.pane.services import Services
@@ -23,7 +23,7 @@ class SlideFigure(LiveFigure):
         self.editor = PaneEditor(services.store, pane_id)
         super().__init__(self.editor, services.compute, services.appearance)
         self.editor.complain = self.message.problem
-        self.guesses: list[Guess] = []
+        self.guesses: list[DrawnGuess] = []
         self.setMinimumSize(0, 0)
         self.explorer.shows_badge = False  # a slide may well be meant to be zoomed
 
@@ -33,7 +33,7 @@ class SlideFigure(LiveFigure):
     def show_page(self, page: Page) -> bool:
         return super().show_page(with_guesses(page, self.guesses))
 
-    def show_guesses(self, guesses: list[Guess]) -> None:
+    def show_guesses(self, guesses: list[DrawnGuess]) -> None:
         """Show these guesses. New ones are added to that same list."""
         self.guesses = guesses
         if self.updater.latest:
@@ -45,7 +45,7 @@ class SlideFigure(LiveFigure):
         for plot, frame in self.page.frames.items() if self.page else ():
             reach = frame.box.grown(self.slide_canvas.em)
             if plot in hiding and reach.contains(place.x(), place.y()):
-                self.guesses.append(Guess(plot, ()))
+                self.guesses.append(DrawnGuess(plot, ()))
                 self.extend_guess(place)
                 return True
         return False

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from hvgui.figure.frame import Canvas
-from hvgui.figure.guesses import Guess
+from hvgui.figure.guesses import DrawnGuess
 from hvgui.gui.pane.services import Services
 from hvgui.gui.present.stage.ink import Ink, InkLayer, Tool
 from hvgui.gui.present.stage.look_ahead import keep_painted
@@ -35,7 +35,7 @@ class Stage(QWidget):
         self._store = services.store
         self._by_pane: dict[str, SlideFigure] = {}
         self._strokes = defaultdict[Hashable, list[list[QPointF]]](list)
-        self._guesses = defaultdict[Hashable, list[Guess]](list)
+        self._guesses = defaultdict[Hashable, list[DrawnGuess]](list)
         self._painted: list[PaintedPage] = []
         self._guessing: SlideFigure | None = None
         self._slide_key: Hashable = None
