@@ -57,8 +57,8 @@ def _add_layers(axes: Any, layers: Iterable[Layer], dpi: float) -> list[Artist]:
                 added.append(axes.add_artist(artist))
                 artist.set(zorder=depth, snap=False)
                 if layer.clip:
-                    left, top, right, bottom = layer.clip
-                    clip = Bbox([[left, bottom], [right, top]])
+                    # Its sides must rise, or SVG gets a negative height, which hides the layer.
+                    clip = Bbox.from_extents(*layer.clip)
                     artist.set_clip_box(TransformedBbox(clip, axes.transData))
     return added
 

@@ -1,6 +1,7 @@
 import codecs
 import csv
 import io
+import re
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -41,6 +42,7 @@ def test_every_preset_exports_to_every_format(panel, preset):
     assert pdf.startswith(b"%PDF")
     assert b"/FontFile2" in pdf  # real text, in an embedded TrueType font
     assert len(svg_text(svg)) > 5
+    assert re.findall(rb'<rect [^>]*(?:width|height)="-', svg) == []  # it would clip all away
     picture = Image.open(io.BytesIO(png))
     assert picture.size == (1920, 1080)
     assert np.asarray(picture.convert("L")).std() > 10

@@ -14,6 +14,7 @@ from hvgui.figure.description.marks import (
     Mosaic,
     Photo,
     Region,
+    Segments,
     Side,
     Text,
 )
@@ -27,6 +28,7 @@ _DIRECTIONS: dict[Side, tuple[int, int]] = {
 }  # fmt: skip
 _HANDLE_CLEARANCE = 0.5
 _COMPACT_SCALE = 0.9
+_POINTS_A_SEGMENT = 50
 _NO_POINTS = np.empty((0, 2))
 
 
@@ -55,17 +57,22 @@ def _slide(mark: Text, block: Block) -> float:
 
 
 def _curve_points(marks: Sequence[Mark], frame: Frame) -> Floats:
-    curves = (
-        mark for mark in marks if isinstance(mark, Curve | Region) and mark.role is not Role.GRID
-    )
-    return np.vstack([_NO_POINTS, *(frame.to_page(curve.x, curve.y) for curve in curves)])
+    """Return points along the lines that words should keep clear of."""
+    points = [_NO_POINTS]
+    for mark in marks:
+        if isinstance(mark, Curve | Region) and mark.role is not Role.GRID:
+            points.append(frame.to_page(mark.x, mark.y))
+        elif isinstance(mark, Segments):
+            ends = frame.to_page(mark.x0, mark.y0), frame.to_page(mark.x1, mark.y1)
+            points.append(np.linspace(*ends, _POINTS_A_SEGMENT).reshape(-1, 2))
+    return np.vstack(points)
 
 
-def _is_crossed(box: Box, points: Floats) -> bool:
+def _crossings(box: Box, points: Floats) -> int:
     if not len(points):
-        return False
+        return 0
     inner = box.grown(-0.15 * box.height)
-    return bool(((inner[:2] < points) & (points < inner[2:])).all(axis=1).any())
+    return int(((inner[:2] < points) & (points < inner[2:])).all(axis=1).sum())
 
 
 def _place(
@@ -85,7 +92,7 @@ def _place(
         words = _inside(words, bounds)
         covered = sum(words.box.overlap(other) for other in taken)
         # Far from its point a label could mislead, which is worse than a curve across it.
-        faults = covered, lines, _is_crossed(words.box, curves)
+        faults = covered, lines, _crossings(words.box, curves)
         if not any(faults):
             return words
         tried.append((faults, words))
