@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-slow check docs benchmark system-libraries
+.PHONY: run test test-slow check docs benchmark system-libraries browser
 
 run: $(INSTALLED) system-libraries
 	$(BIN)/python main.py $(ARGS)
@@ -10,8 +10,8 @@ run: $(INSTALLED) system-libraries
 test: $(INSTALLED) system-libraries
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m 'not slow' $(ARGS)
 
-# The exhaustive sweeps over every panel and preset.
-test-slow: $(INSTALLED) system-libraries
+# The exhaustive sweeps over every panel and preset, and the web page in a browser.
+test-slow: $(INSTALLED) system-libraries browser
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 -m slow $(ARGS)
 
 check: $(INSTALLED)
@@ -39,3 +39,8 @@ $(INSTALLED): pyproject.toml | system-libraries
 
 system-libraries:
 	@PYTHON='$(PYTHON)' sh resources/install-system-libraries.sh
+
+# After the libraries, because only one apt-get can run at a time.
+browser: | system-libraries
+	@PYTHON='$(PYTHON)' sh resources/install-system-libraries.sh chromium \
+		|| echo 'Chromium could not be installed, so the tests that need it will be skipped.'

@@ -1,5 +1,6 @@
 #!/bin/sh
 # On Debian and Ubuntu, install whichever of Qt's system libraries are missing.
+# Any arguments name programs to install too, each from the package of the same name.
 set -eu
 command -v dpkg-query >/dev/null && command -v apt-get >/dev/null || exit 0
 
@@ -14,6 +15,9 @@ for package in libegl1 libgl1 libx11-6 libdbus-1-3 libfontconfig1 libglib2.0-0 l
     libxcb-randr0 libxcb-render0 libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 \
     libxcb-util1 libxcb-xfixes0 libxcb-xkb1 fonts-dejavu-core; do
     installed "$package" || missing="$missing $package"
+done
+for program in "$@"; do
+    command -v "$program" >/dev/null || missing="$missing $program"
 done
 # Debian's own Python makes no virtual environment without this.
 "${PYTHON:-python3}" -c 'import ensurepip' 2>/dev/null || missing="$missing python3-venv"
