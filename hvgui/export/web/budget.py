@@ -14,7 +14,7 @@ FRAME_BYTES = 20 * 10**6  # the rest is for words, typefaces and errors of estim
 MOST_POSITIONS = 25
 SLOW_POSITIONS = 17
 LEAST_POSITIONS = 5
-_MOST_SLIDERS = 150  # in a lecture with more, only each slide's last state has its sliders
+MOST_SLIDERS = 150  # in a lecture with more, only each slide's last state has its sliders
 
 
 def position_count(scene: Scene) -> int:
@@ -48,7 +48,7 @@ class SizeBudget:
 
     def __init__(self, slides: Sequence[Slide]) -> None:
         in_all_steps = sum(len(scenes) for slide in slides for scenes in distinct_states(slide))
-        self.slides_every_step = in_all_steps <= _MOST_SLIDERS
+        self.slides_every_step = in_all_steps <= MOST_SLIDERS
         in_last_steps = sum(len(slide.scenes) for slide in slides)
         self._sliders_left = in_all_steps if self.slides_every_step else in_last_steps
         self._bytes_left = FRAME_BYTES

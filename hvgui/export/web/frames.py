@@ -57,7 +57,7 @@ class FramePacker:
                     formula_html(with_answers(latex), lettering, display=True)
                     for latex in figure.equations
                 ),
-                "caption": markup_html(frame.caption, lettering),
+                "caption": markup_html(literal(frame.caption), lettering),
                 "pinned": markup_html(figure.pinned, lettering),
                 "note": markup_html(figure.note, lettering),
                 "readouts": self._readouts_html(frame.readouts),
