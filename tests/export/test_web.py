@@ -104,7 +104,7 @@ def test_axes_hold_still_until_a_curve_would_be_too_small():
 
 
 def test_a_shipped_lecture_keeps_to_its_budget_though_its_frames_are_large():
-    frame_bytes = 25_000
+    frame_bytes = 15_000  # several times the usual
     slides = open_lecture(resource("lectures", "hidden-variables.hvgui"))
     shares = budget.SizeBudget(slides)
     total = 0

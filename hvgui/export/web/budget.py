@@ -15,6 +15,8 @@ MOST_POSITIONS = 25
 SLOW_POSITIONS = 17
 LEAST_POSITIONS = 5
 MOST_SLIDERS = 150  # in a lecture with more, only each slide's last state has its sliders
+_PROMISED = 0.6  # of an equal share, which is kept for every slider that is still to come
+_MOST_BORROWED = 1 / 8  # of all that is not promised
 
 
 def position_count(scene: Scene) -> int:
@@ -44,7 +46,7 @@ def evenly_chosen(items: Sequence[T], count: int) -> list[T]:
 
 
 class SizeBudget:
-    """Shares the page's bytes among its sliders. What one leaves goes to those that follow."""
+    """Shares the page's bytes among its sliders. Most need little, so one may borrow."""
 
     def __init__(self, slides: Sequence[Slide]) -> None:
         in_all_steps = sum(len(scenes) for slide in slides for scenes in distinct_states(slide))
@@ -52,10 +54,13 @@ class SizeBudget:
         in_last_steps = sum(len(slide.scenes) for slide in slides)
         self._sliders_left = in_all_steps if self.slides_every_step else in_last_steps
         self._bytes_left = FRAME_BYTES
+        self._promised = _PROMISED * FRAME_BYTES / max(self._sliders_left, 1)
 
     def positions(self, first_bytes: int, further_bytes: int) -> int:
         """Return how many frames the next slider can have, given the cost of one and of another."""
-        share = self._bytes_left / max(self._sliders_left, 1)
+        spare = self._bytes_left - self._promised * self._sliders_left
+        equal_share = self._bytes_left / max(self._sliders_left, 1)
+        share = max(equal_share, self._promised + _MOST_BORROWED * spare)
         return max(1 + int((share - first_bytes) / max(further_bytes, 1)), LEAST_POSITIONS)
 
     def spend(self, size: int, sliders: int) -> None:

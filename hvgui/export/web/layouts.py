@@ -9,7 +9,7 @@ from hvgui.figure.shapes import Box
 from hvgui.figure.style.theme import Theme
 
 # Lengths are CSS pixels in a window of 1280 × 720, and on a phone that is 390 wide.
-_ALONE = 1180, 440, 16.5
+_ALONE = 1220, 490, 17.5
 _BESIDE_WORDS = 880, 440, 15.0
 _ONE_OF_TWO = 590, 340, 14.5
 _PHONE_WIDTH = 366
@@ -37,7 +37,7 @@ def _aspect(plot: Plot) -> float:
 
 
 def _phone_rows(figure: Figure) -> list[list[Plot]]:
-    """Return the plots in reading order. Small pictures go two to a row, and the rest alone."""
+    """Return the plots in their order. Small pictures go two to a row, and the rest alone."""
     mean_share = 100 / len(figure.plots)
 
     def is_small(plot: Plot) -> bool:
@@ -50,7 +50,7 @@ def _phone_rows(figure: Figure) -> list[list[Plot]]:
         return is_small(one) and is_small(other) and (in_one_row or are_alike)
 
     rows: list[list[Plot]] = []
-    for plot in map(figure.plot, dict.fromkeys(" ".join(figure.rows).split())):
+    for plot in figure.plots:
         if rows and len(rows[-1]) == 1 and go_together(rows[-1][0], plot):
             rows[-1].append(plot)
         else:

@@ -35,6 +35,7 @@ class SceneWriter:
         canvas = wide_canvas(style.colours, len(slide.scenes), has_words=bool(slide.text.lines))
         self._packers = [FramePacker(scene, canvas, self._store) for scene in slide.scenes]
         self._finished: list[FrameSeries] = []
+        self._most_positions: dict[int, int] = {}  # by side
 
     def text(self) -> Work[str]:
         states = distinct_states(self._slide)
@@ -65,7 +66,7 @@ class SceneWriter:
         records = []
         for side, series in enumerate(solved):
             start = self._store.size()
-            work = self._pack(series, self._packers[side])
+            work = self._pack(series, side)
             record = yield from part_of(work, "", len(scenes) + side, count=2 * len(scenes))
             self._budget.spend(self._store.size() - start, sliders=int(has_sliders))
             # A still names the slider that is to come.
@@ -79,8 +80,9 @@ class SceneWriter:
         label = series.scene.panel.parameter(series.parameter).label
         return markup_html(label, self._store.lettering)
 
-    def _pack(self, series: FrameSeries, packer: FramePacker) -> Work[dict[str, Any]]:
+    def _pack(self, series: FrameSeries, side: int) -> Work[dict[str, Any]]:
         """Pack the scene's own frame and the two ends, and then as many as there is room for."""
+        packer = self._packers[side]
         last = len(series.frames) - 1
         start = self._store.size()
         packed = {series.own: packer.pack(series.frames[series.own])}
@@ -92,6 +94,8 @@ class SceneWriter:
             packed[index] = packer.pack(series.frames[index])
         further_bytes = (self._store.size() - start - first_bytes) // max(len(ends), 1)
         count = self._budget.positions(first_bytes, further_bytes)
+        # An earlier step shares its ends' pictures with the last, and so looks cheaper than it is.
+        count = min(count, self._most_positions.setdefault(side, count))
         for index in evenly_chosen(range(last + 1), count):
             if index not in packed:
                 yield Progress("", index / last)
