@@ -129,7 +129,7 @@ def _export() -> ArgumentParser:
     parser.add_argument(
         "--sweep",
         metavar="NAME=FROM:TO",
-        help="animate this parameter, or plot a readout against it",
+        help="animate this parameter, give it a web page's slider, or plot a readout against it",
     )
     parser.add_argument("--readout", metavar="NAME", help="the readout to plot against the sweep")
     parser.add_argument("--with-data", action="store_true", help="let a picture carry your data")
@@ -137,7 +137,7 @@ def _export() -> ArgumentParser:
         "--each-step", action="store_true", help="a page for each build step, not for each slide"
     )
     parser.add_argument(
-        "--notes", action="store_true", help="A4 pages, with the speaker's notes under each slide"
+        "--notes", action="store_true", help="with the speaker's notes, on A4 or in a web page"
     )
     parser.add_argument("--plot", metavar="NAME[,NAME]", help="only these plots")
     parser.add_argument(

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.base.writing import check_writable, write_atomically
-from hvgui.export.animation import check_movie, write_frames, write_movie
+from hvgui.export.film.animation import check_movie, write_frames, write_movie
 from hvgui.export.formats import FORMATS, FigureExport, render
 from hvgui.export.sheets import Sheet, sheet_page, sheets_of
 from hvgui.export.style import PageStyle
 from hvgui.figure.page import Page
-from hvgui.lecture import Slide, files
+from hvgui.lecture import Slide, SlideText, files
 from hvgui.scene import Scene, Sweep, evaluate
 from hvgui.scene.animation import Timing, step_scenes, sweep_scenes
 
@@ -232,7 +232,9 @@ def draft_files(task: ExportTask, folder: Path) -> Work[Drafts]:
             from hvgui.export.web import write_web_page
 
             path = drafts.path_for(task.path)
-            work = write_web_page(task.slides, task, path, task.path.stem, task.sweep, task.notes)
+            bare = tuple(replace(slide, text=SlideText()) for slide in task.slides)
+            slides = task.slides if task.words else bare
+            work = write_web_page(slides, task, path, task.path.stem, task.sweep, task.notes)
             drafts.warnings += yield from work
         elif task.format == "hvgui" and not task.folder_format:
             drafts.write(task.path, files.to_bytes(task.slides))

@@ -13,8 +13,8 @@ from hvgui.base.errors import InputError
 from hvgui.base.progress import finish
 from hvgui.cli import main
 from hvgui.export import ExportTask, PageStyle, export_files, footage
-from hvgui.export.encoders import gif_delays, gif_palette, gif_writer
-from hvgui.export.spool import FigureSpool
+from hvgui.export.film.encoders import gif_delays, gif_palette, gif_writer
+from hvgui.export.film.spool import FigureSpool
 from hvgui.figure import Axis, Curve, Figure, Plot
 from hvgui.figure.style.theme import LIGHT
 from hvgui.lecture import Slide

@@ -12,7 +12,7 @@ from PIL import Image
 
 import hvgui
 from hvgui.cli import main
-from hvgui.export.encoders import mp4_writer
+from hvgui.export.film.encoders import mp4_writer
 from hvgui.lecture import Slide, UnreadableSlide
 from hvgui.lecture.files import open_lecture, save_lecture
 from hvgui.scene import Scene

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import shutil
 from contextlib import contextmanager
 
@@ -57,7 +58,8 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # whom its sandbox refuses
+        yield playwright.chromium.launch(executable_path=CHROMIUM, chromium_sandbox=not is_root)
 
 
 @contextmanager

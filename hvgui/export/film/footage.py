@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import IO
 
 from hvgui.base.progress import Progress, Work, part_of
+from hvgui.export.film.spool import FigureSpool
 from hvgui.export.formats import text_warnings
-from hvgui.export.spool import FigureSpool
 from hvgui.export.style import PageStyle
 from hvgui.figure import Axis, Figure
 from hvgui.figure.frame import Canvas

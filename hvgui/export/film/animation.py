@@ -15,8 +15,14 @@ from PIL import Image
 
 from hvgui.base.errors import InputError
 from hvgui.base.progress import Progress, Work
-from hvgui.export.encoders import MOST_GIF_RATE, gif_delays, gif_palette, gif_writer, mp4_writer
-from hvgui.export.footage import Footage
+from hvgui.export.film.encoders import (
+    MOST_GIF_RATE,
+    gif_delays,
+    gif_palette,
+    gif_writer,
+    mp4_writer,
+)
+from hvgui.export.film.footage import Footage
 from hvgui.export.style import SIZES, PageStyle
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import Page

@@ -1,0 +1,1 @@
+"""Animations: their frames, and the files that hold them."""
