@@ -13,7 +13,6 @@ from pptx.oxml.ns import qn
 from pptx.util import Pt
 
 from hvgui.base.errors import InputError
-from hvgui.export.deck.editable import font_size
 from hvgui.export.style import POINTS_PER_INCH, PageStyle
 from hvgui.figure.style.colour import Colour
 from hvgui.figure.style.theme import Role, Theme, series
@@ -21,8 +20,14 @@ from hvgui.figure.text.fonts import FAMILY
 
 # What PowerPoint allows.
 _SIDE_INCHES = 1, 56
+_FONT_POINTS = 1, 4000
 
 _SERIF_FAMILY = "Times New Roman"  # few machines have STIX, which is a Times too
+
+# The layouts that a slide may have.
+WITH_WORDS = "Title and Content"
+TITLE_ONLY = "Title Only"
+BLANK = "Blank"
 
 
 def check_slide_size(style: PageStyle) -> None:
@@ -48,6 +53,11 @@ def remove(element: Any) -> None:
     element.getparent().remove(element)
 
 
+def font_size(points: float) -> Pt:
+    least, most = _FONT_POINTS
+    return Pt(min(max(round(points, 1), least), most))
+
+
 def rgb(colour: Colour) -> RGBColor:
     return RGBColor(*colour)  # type: ignore[no-untyped-call]
 
@@ -67,7 +77,7 @@ def _drop_leftovers(deck: Any) -> None:
     properties.last_modified_by = properties.comments = ""
     properties.created = properties.modified = datetime.now(UTC)
     for layout in list(deck.slide_layouts):
-        if layout.name not in (_WITH_WORDS, _TITLE_ONLY, _BLANK):
+        if layout.name not in (WITH_WORDS, TITLE_ONLY, BLANK):
             deck.slide_layouts.remove(layout)
     for master in (deck.slide_master, deck.notes_master, *deck.slide_layouts):
         for shape in list(master.placeholders):

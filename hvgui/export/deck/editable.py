@@ -21,7 +21,6 @@ from hvgui.figure.text.typeset import LINE_HEIGHT
 from hvgui.lecture.words.markdown import LineStyle, TextLine
 
 # What PowerPoint allows.
-_FONT_POINTS = 1, 4000
 _LIST_NUMBERS = range(1, 32_768)
 
 _SCRIPT_HEIGHTS = {"sub": "-25000", "sup": "30000"}
@@ -57,11 +56,6 @@ class PlacedLine:
         """The size of its type."""
         spans = (span for words in self.words for span in words.spans)
         return max((span.size for span in spans), default=self.words[0].box.height / LINE_HEIGHT)
-
-
-def font_size(points: float) -> Pt:
-    least, most = _FONT_POINTS
-    return Pt(min(max(round(points, 1), least), most))
 
 
 def add_runs(paragraph: Any, text: str) -> list[Any]:

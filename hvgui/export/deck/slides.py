@@ -18,12 +18,20 @@ from pptx.parts.image import ImagePart
 from pptx.util import Pt
 
 from hvgui.base.progress import Progress, Work, part_of
-from hvgui.export.deck.blank import check_slide_size, empty_deck, remove, rgb
+from hvgui.export.deck.blank import (
+    BLANK,
+    TITLE_ONLY,
+    WITH_WORDS,
+    check_slide_size,
+    empty_deck,
+    font_size,
+    remove,
+    rgb,
+)
 from hvgui.export.deck.editable import (
     PlacedLine,
     add_runs,
     fill_paragraph,
-    font_size,
     list_starts,
     set_bullet,
 )
@@ -107,7 +115,7 @@ class _DeckBuilder:
         written = shown if is_editable else []
         painted = [] if is_editable else shown
 
-        name = _WITH_WORDS if written else _TITLE_ONLY if title else _BLANK
+        name = WITH_WORDS if written else TITLE_ONLY if title else BLANK
         slide = self.deck.slides.add_slide(self.deck.slide_layouts.get_by_name(name))
         area = self._text_area(len(evaluations))
         first = next(iter(state.text.lines), TextLine())

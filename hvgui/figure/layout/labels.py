@@ -58,7 +58,7 @@ def _slide(mark: Text, block: Block) -> float:
 
 def _curve_points(marks: Sequence[Mark], frame: Frame) -> Floats:
     """Return points along the lines that words should keep clear of."""
-    points = [_NO_POINTS]
+    points: list[Floats] = [_NO_POINTS]
     for mark in marks:
         if isinstance(mark, Curve | Region) and mark.role is not Role.GRID:
             points.append(frame.to_page(mark.x, mark.y))
