@@ -25,6 +25,7 @@ docs: $(INSTALLED) system-libraries
 	$(BIN)/python -m docs.generate.reference
 	$(BIN)/python -m docs.generate.gallery
 	$(BIN)/python -m docs.generate.screenshots
+	$(BIN)/python -m docs.generate.tutorial
 
 benchmark: $(INSTALLED) system-libraries
 	$(BIN)/python -m tests.benchmarks.drag

@@ -72,6 +72,13 @@ def real_table(real_data):
     return lambda name: real_data(f"tables/{name}")
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from hvgui.gui.common.qt_application import QtApplication
+
+    return QtApplication
+
+
 @pytest.fixture
 def open_window(qapp, tmp_path):
     """Opens windows that share one settings file, and closes them afterwards."""

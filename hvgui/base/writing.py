@@ -84,7 +84,10 @@ def write_atomically(path: Path, content: bytes | Path) -> None:
     except FileNotFoundError:
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.") from None
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+        # Windows refuses to replace a file that is open, say in a PDF viewer, in these same words.
+        may_be_open = isinstance(error, PermissionError) and draft.exists()
+        advice = " It may be open in another program. Close it there." if may_be_open else ""
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.{advice}") from None
     finally:
         with suppress(OSError):
             draft.unlink()

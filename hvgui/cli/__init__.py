@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from hvgui.base.errors import InputError
+from hvgui.base.streams import prepare_streams, report_failure
 from hvgui.cli.arguments import parse_arguments
 
 _BLAS_THREADS = (
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Spare BLAS threads spin against the painting. This must come before numpy loads.
     for variable in _BLAS_THREADS:
         os.environ.setdefault(variable, "1")
+    prepare_streams()
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         if arguments.command == "window":
@@ -29,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         return carry_out(arguments)
     except InputError as error:
-        print(f"hvgui: {error}", file=sys.stderr)
+        report_failure(str(error))
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,5 +1,6 @@
 """The grammar of the command line."""
 
+import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from typing import NoReturn
@@ -161,5 +162,10 @@ PARSERS = {"list": _list, "run": _run, "export": _export}
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     if argv and argv[0] in PARSERS:
-        return PARSERS[argv[0]]().parse_args(argv[1:], Namespace(command=argv[0], panel=[]))
-    return _window().parse_args(argv, Namespace(command="window", panel=[]))
+        arguments = PARSERS[argv[0]]().parse_args(argv[1:], Namespace(command=argv[0], panel=[]))
+    else:
+        arguments = _window().parse_args(argv, Namespace(command="window", panel=[]))
+    for name in ("target", "data", "output"):  # Windows shells leave a "~" as it is
+        if path := getattr(arguments, name, None):
+            setattr(arguments, name, os.path.expanduser(path))  # noqa: PTH111  (a last "/" matters)
+    return arguments

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hvgui.base.errors import InputError, unknown_name
+from hvgui.base.streams import say
 from hvgui.cli import listing
 from hvgui.cli.arguments import PARSERS
 from hvgui.cli.targets import (
@@ -52,11 +52,10 @@ def _working_panels() -> list[Panel[Any, Any]]:
 def _list(arguments: Namespace) -> int:
     panels = [named_panel(arguments.target)] if arguments.target else _working_panels()
     if arguments.json:
-        print(json.dumps([listing.describe(panel) for panel in panels], indent=2))
+        say(json.dumps([listing.describe(panel) for panel in panels], indent=2))
         return 0
     text = listing.detail(panels[0]) if arguments.target else listing.overview(REGISTRY.entries())
-    encoding = sys.stdout.encoding or "utf-8"  # some consoles have no Greek
-    print(text.encode(encoding, "replace").decode(encoding))
+    say(text)
     return 0
 
 
@@ -67,7 +66,7 @@ def _run(arguments: Namespace) -> int:
     if len(scenes) > 1:
         advice = "" if arguments.scene else "; --scene picks another slide"
         warn(f"These are the readouts of the first of {len(scenes)} scenes{advice}.")
-    print(json.dumps(_evaluate_aloud(scenes[0]).readouts, allow_nan=False))
+    say(json.dumps(_evaluate_aloud(scenes[0]).readouts, allow_nan=False))
     return 0
 
 
@@ -122,7 +121,7 @@ def _opening(arguments: Namespace) -> Opening:
     if target is not None and holds_scenes(Path(target)):
         return _opening_of_lecture(Path(target), arguments)
     if target is not None and is_panel_file(target):
-        if changes_scene(arguments) or not Path(target).expanduser().is_file():
+        if changes_scene(arguments) or not Path(target).is_file():
             target = named_panel(target).id
         else:  # a fault in it is shown in its pane, where it can be reloaded
             target = REGISTRY.add_file(Path(target)).id

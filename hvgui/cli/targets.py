@@ -10,6 +10,7 @@ from typing import TypeVar
 from hvgui.base.errors import InputError
 from hvgui.base.numerals import counted
 from hvgui.base.progress import Progress, Work, finish
+from hvgui.base.streams import say
 from hvgui.data import AmbiguousError, ReadOptions
 from hvgui.lecture import Lecture, Slide, UnreadableSlide
 from hvgui.lecture.files import holds_scenes, open_lecture
@@ -23,7 +24,7 @@ _REPORT_EVERY_S = 2
 
 
 def warn(text: str) -> None:
-    print(f"hvgui: {text}", file=sys.stderr)
+    say(f"hvgui: {text}", sys.stderr)
 
 
 def finish_aloud(work: Work[T]) -> T:
@@ -35,7 +36,7 @@ def finish_aloud(work: Work[T]) -> T:
         if time.monotonic() > next_report:
             next_report = time.monotonic() + _REPORT_EVERY_S
             share = "" if progress.fraction is None else f" {progress.fraction:.0%}"
-            print(f"{progress.label}…{share}", file=sys.stderr)
+            say(f"{progress.label}…{share}", sys.stderr)
 
     return finish(work, report)
 

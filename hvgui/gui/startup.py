@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hvgui.base.errors import InputError
+from hvgui.base.streams import report_failure
 from hvgui.gui.opening import Opening
 from hvgui.panels.catalogue import BUILT_IN
 from hvgui.panels.registry import REGISTRY
@@ -22,7 +23,14 @@ _WITHOUT_DISPLAY = (
 )
 
 
-def _missing_library(error: Exception) -> str:
+def why_qt_is_missing(error: Exception) -> str:
+    """Return the likely cause of a failure to load Qt, and the mend."""
+    rival = Path(sys.prefix, "Library", "bin", "icuuc.dll")  # where conda keeps it
+    if "DLL load failed" in str(error) and rival.is_file():
+        return (
+            f"Qt cannot be loaded, probably because {rival} is found in place of Windows' own. "
+            "Install hvgui outside conda, or in a new environment without the package icu."
+        )
     library = re.search(r"(lib[\w+.-]+\.so[\d.]*): cannot open", str(error))
     if library:
         return (
@@ -42,7 +50,7 @@ def _why_no_platform() -> str:
     try:
         ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except OSError as error:
-        return _missing_library(error)
+        return why_qt_is_missing(error)
     return f"Cannot open the display {os.environ.get('DISPLAY', '')!r}. {_WITHOUT_DISPLAY}"
 
 
@@ -53,7 +61,7 @@ def _create_application() -> "QApplication":
 
     def exit_before_qt_aborts(kind: QtMsgType, _context: object, _text: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
-            print(f"hvgui: {_why_no_platform()}", file=sys.stderr, flush=True)
+            report_failure(_why_no_platform())
             os._exit(2)
 
     qInstallMessageHandler(exit_before_qt_aborts)
@@ -80,5 +88,5 @@ def launch(opening: Opening) -> int:
         application = _create_application()
         from hvgui.gui.shell.application import run_window
     except ImportError as error:
-        raise InputError(_missing_library(error)) from None
+        raise InputError(why_qt_is_missing(error)) from None
     return run_window(application, opening)

@@ -39,7 +39,7 @@ def middle_of(slides, row):
 
 def test_a_slide_of_words_is_typed_beside_its_preview_which_warns(window):
     editor = window.workspace.editor
-    key(KEY.Key_M, CONTROL)
+    key(KEY.Key_M, CONTROL | Qt.KeyboardModifier.ShiftModifier)
     QTest.keyClicks(editor.title, "Bayes")
     QTest.keyClicks(editor.words, "<b>$p(s)$")
     QTest.keyClicks(editor.notes, "Slowly.")

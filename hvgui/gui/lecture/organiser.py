@@ -36,7 +36,7 @@ class SlideOrganiser(QWidget):
             "Delete": IconButton("delete", "Delete the slide", services.appearance),
         }
         self.buttons["Add words"].setText("Add words")
-        self.buttons["Add words"].setToolTip("Add a slide of words only (Ctrl+M)")
+        self.buttons["Add words"].setToolTip("Add a slide of words only (Ctrl+Shift+M)")
         self.buttons["Add words"].clicked.connect(lecture.add_words)
         self.buttons["Edit words"].setDefaultAction(edit_words)
         self.buttons["Edit words"].setObjectName("switch")

@@ -171,7 +171,7 @@ class SlideList(QListWidget):
         self._lecture.move(gap, self.chosen, section_of(self._lecture.slides[row]))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Delete:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):  # a Mac has only the second
             self._lecture.delete(self.chosen)
         else:
             super().keyPressEvent(event)

@@ -51,6 +51,7 @@ class PaneDock(QDockWidget):
         self._message: Message | None = None
         self.setObjectName(pane_id)
         self.setAcceptDrops(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         self.title_bar = TitleBar(services.appearance, self.close)
         self.setTitleBarWidget(self.title_bar)
         self.toggleViewAction().setVisible(False)

@@ -14,6 +14,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QToolBar
 
 from hvgui.base.files import resource
+from hvgui.gui.common.qt_application import QtApplication
 from hvgui.gui.opening import Opening
 from hvgui.gui.shell.menus import add_menus
 from hvgui.gui.shell.toolbar import Toolbar
@@ -42,6 +43,7 @@ def _collect(ticks: Iterator[int]) -> None:
 def prepare(application: QApplication) -> None:
     """Name the application, and tune the interpreter for a window beside a compute thread."""
     application.setApplicationName("hvgui")
+    application.setDesktopFileName("hvgui")  # by which Wayland finds its icon
     application.setWindowIcon(QIcon(str(resource("icons", "hvgui.svg"))))
     # Painting releases the GIL at every Qt call, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
@@ -56,6 +58,8 @@ def prepare(application: QApplication) -> None:
 def create_window(settings: QSettings, home: Path) -> MainWindow:
     """Make the main window, with its menus, and its toolbar above any offers."""
     window = MainWindow(settings, home)
+    if isinstance(application := QApplication.instance(), QtApplication):
+        application.file_requested.connect(window.open_file)
     toolbar = Toolbar(window, commands=add_menus(window))
     if offer := window.findChild(QToolBar, "offer"):
         window.insertToolBar(offer, toolbar)

@@ -1,6 +1,6 @@
 """The menus and their shortcuts, which also work while a pane floats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -36,6 +36,15 @@ enlarges it, M opens its menu, and Home returns to the default view. E lights ea
 equation in turn, as pointing at it does."""
 
 
+def _shortcuts(keys: Iterable[str | _Standard]) -> list[QKeySequence]:
+    """Return each key once. A standard one stands for all that this platform has for it."""
+    found: list[QKeySequence] = []
+    for key in keys:
+        bindings = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        found += [each for each in bindings if each not in found]
+    return found
+
+
 class _MenuBuilder:
     """Fills one menu. If a command is refused, the active pane says why."""
 
@@ -55,7 +64,7 @@ class _MenuBuilder:
                 area.show_problem(error.on_screen)
 
         action = self.menu.addAction(text)
-        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcuts(_shortcuts(keys))
         action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         action.triggered.connect(run)
         if icon:
@@ -187,7 +196,7 @@ def _lecture_menu(menu: _MenuBuilder, window: MainWindow) -> None:
             for screen in QGuiApplication.screens()
         ]
 
-    menu.add("&Present", window.present, "F5", "Shift+F5", icon="play")
+    menu.add("&Present", window.present, "F5", "Shift+F5", "Ctrl+Return", icon="play")
     menu.add_list("Present &On", displays)
     menu.add("&Rehearse", window.rehearse, "Ctrl+F5")
     menu.add_separator()
@@ -196,7 +205,7 @@ def _lecture_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     menu.add_separator()
     for action in (
         menu.add("&Add Slide", lecture.add, "Ctrl+L", icon="add"),
-        menu.add("Add a Slide of Words On&ly", lecture.add_words, "Ctrl+M"),
+        menu.add("Add a Slide of Words On&ly", lecture.add_words, "Ctrl+Shift+M"),
     ):
         action.triggered.connect(window.sides.show_lecture)
     window.workspace.edit_words.setShortcut(QKeySequence("F6"))
@@ -236,7 +245,7 @@ def _view_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     menu.add("&Normal Text", partial(appearance.set_text_scale, 1.0), "Ctrl+0")
     menu.add_separator()
     menu.add("&Float or Dock the Pane", window.area.toggle_floating, "Ctrl+Shift+F")
-    menu.add("F&ull Screen", window.toggle_full_screen, "F11")
+    menu.add("F&ull Screen", window.toggle_full_screen, _Standard.FullScreen, "F11")
     menu.add("&Reset Layout", window.reset_layout)
 
 
@@ -253,7 +262,9 @@ def _help_menu(menu: _MenuBuilder, window: MainWindow) -> None:
     for title, path in SHIPPED.items():
         menu.add(f"Lecture: {title}", partial(window.files.open, path))
     menu.add("&Mouse and Keys", partial(tell, "Mouse and keys", _POINTER_HELP))
-    menu.add("&About hvgui", partial(tell, "About hvgui", about))
+    menu.add("&About hvgui", partial(tell, "About hvgui", about)).setMenuRole(
+        QAction.MenuRole.AboutRole
+    )
 
 
 def add_menus(window: MainWindow) -> dict[str, QAction]:

@@ -14,6 +14,7 @@ def _dock(title: str, content: QWidget, window: QMainWindow) -> QDockWidget:
     dock = QDockWidget(title, window)
     dock.setObjectName(title.lower())
     dock.setWidget(content)
+    dock.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
     return dock
 
 
