@@ -12,7 +12,8 @@ from PIL import Image, ImageSequence
 from hvgui.base.errors import InputError
 from hvgui.base.progress import finish
 from hvgui.cli import main
-from hvgui.export import ExportTask, PageStyle, export_files, footage
+from hvgui.export import ExportTask, PageStyle, export_files
+from hvgui.export.film import footage
 from hvgui.export.film.encoders import gif_delays, gif_palette, gif_writer
 from hvgui.export.film.spool import FigureSpool
 from hvgui.figure import Axis, Curve, Figure, Plot
