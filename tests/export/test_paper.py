@@ -165,6 +165,8 @@ def test_a_main_panel_is_laid_out_anew_for_a_paper(name, size):
     arranged, warnings = style.arranged(figure, canvas)
     page = compose(arranged, canvas)
     assert faults(page) == []
+    if {"image", "twin-image"} <= page.frames.keys():
+        assert page.frames["image"].box.width == approx(page.frames["twin-image"].box.width, 0.03)
     left_out = [plot.key for plot in figure.plots if plot.key not in page.frames]
     assert all(repr(key) in warnings[0] for key in left_out)
     assert (left_out, warnings) == ([], []) or size == "8.6x6cm"

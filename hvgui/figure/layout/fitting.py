@@ -32,7 +32,8 @@ def _ease(plot: Plot, frame: Frame, em: float) -> float:
         return math.sqrt(max(across * box.width * up * box.height, 0)) / (_EASY_PICTURE * em)
     width = box.width / (_EASY_WIDTH * em)
     height = box.height / (_EASY_HEIGHT * em)
-    return math.pow(min(width, height), 0.85) * math.pow(max(width, height), 0.15)
+    tight = min(width, height)  # spare room the other way makes up for a little, and no more
+    return math.pow(tight, 0.85) * math.pow(min(max(width, height), 2 * tight), 0.15)
 
 
 def _evenness(figure: Figure, placed: dict[str, Frame]) -> float:
@@ -43,7 +44,7 @@ def _evenness(figure: Figure, placed: dict[str, Frame]) -> float:
         for first, second in product(pictures, repeat=2)
         if (first.x, first.y) == (second.x, second.y) and placed[second.key].box.width > 0
     )
-    return math.sqrt(max(min(ratios, default=1.0), 0))
+    return max(min(ratios, default=1.0), 0) ** 2
 
 
 def _dominant(figure: Figure) -> str:
@@ -110,12 +111,14 @@ def _best_arrangement(figure: Figure, main: str, canvas: Canvas) -> tuple[Figure
             for plot in candidate.plots
         )
 
-    if ease_of(own) >= 1 or len(figure.plots) == 1:
+    # A single row may be no more than the order in which plots were chosen.
+    if len(figure.plots) == 1 or (len(own.rows) > 1 and ease_of(own) >= 1):
         return own, ease_of(own)
     grids = (own, *(_with_grid(figure, grid) for grid in _grids(figure, main)))
-    candidates = [_with_fair_heights(each, main, area, canvas) for each in grids]
+    candidates = [own, *(_with_fair_heights(each, main, area, canvas) for each in grids)]
     scores = list(map(ease_of, candidates))
-    best = max(range(len(scores)), key=lambda at: scores[at] * (1 if at else _OWN_GRID_BONUS))
+    bonus = _OWN_GRID_BONUS if len(own.rows) > 1 or own.widths else 1
+    best = max(range(len(scores)), key=lambda at: scores[at] * (bonus if at < 2 else 1))
     return candidates[best], scores[best]
 
 
