@@ -18,6 +18,7 @@ from hvgui.export import ExportTask
 from hvgui.figure.page import as_shown
 from hvgui.gui.common.widgets import ComboBox, Slider
 from hvgui.gui.lecture.file_actions import SHIPPED
+from hvgui.gui.transfer.export_dialog import ExportDialog
 from hvgui.gui.view.page_view import PageView
 from hvgui.lecture import Slide
 from hvgui.lecture.files import read_lecture
@@ -27,15 +28,21 @@ from tests import driving
 from tests.cases import same_picture
 
 _TYPED = ("0", "1", "2", "0,5", "0.25", "-3", "1e-4", "1e99", "", "many", "1; 2; 3", "s/h + a", "(")
-_PRESENTER_KEYS = (
-    Qt.Key.Key_D,
-    Qt.Key.Key_F,
-    Qt.Key.Key_PageDown,
-    Qt.Key.Key_PageDown,
-    Qt.Key.Key_PageUp,
-    Qt.Key.Key_B,
-    Qt.Key.Key_R,
+_WORDS = (
+    "- a point",
+    "$p(x \\mid s)$",
+    "$$\\int h$$",
+    "$\\frac{",
+    "> ask",
+    "<b>",
+    "![](a.png)",
+    "א",
 )
+_PRESENTER_KEYS = (
+    *["PageDown"] * 6, "PageUp", "PageUp", "B", "R", "D", "L", "S", "C", "F", "X", "H", "P",
+    "Space", "Z", "Plus",
+)  # fmt: skip
+_ENDINGS = ("png", "pdf", "svg", "csv", "gif", "pptx", "html")
 _LONGEST_JOB_S = 120
 # How often each is done, against the others.
 _HABITS = {
@@ -45,6 +52,7 @@ _HABITS = {
     "plot_menu": 2,
     "float_panel": 1.5, "split": 1, "close_panel": 3, "reset_layout": 1, "resize": 0.5,
     "edit_lecture": 3, "open_lecture": 0.4, "drop_file": 1, "present": 0.6, "train": 1,
+    "write_words": 1, "try_export_dialog": 0.3,
     "export": 0.4, "restyle": 0.1, "check": 2,
 }  # fmt: skip
 
@@ -303,10 +311,41 @@ class RandomUser:
         self.random.choice((self.window.present, self.window.rehearse))()
         if self.random.random() < 0.3:
             self.window.presenter.start(screen, screen)  # as on two displays
-        for key in self.random.choices(_PRESENTER_KEYS, k=4):
-            QTest.keyClick(self.window.presenter, key)
+        presenter = self.window.presenter
+        for name in self.random.choices(_PRESENTER_KEYS, k=8):
+            QTest.keyClick(presenter, getattr(Qt.Key, f"Key_{name}"))
             driving.run_events(self.random.choice((0, 60)))
-        self.window.presenter.close()
+            if self.random.random() < 0.3:
+                self._drag_on(presenter.stage)
+        presenter.close()
+
+    def _drag_on(self, stage):
+        """With the pen, or on whatever lies there."""
+        start, end = (
+            QPointF(self.random.uniform(0, stage.width()), self.random.uniform(0, stage.height()))
+            for _ in range(2)
+        )
+        if widget := stage.childAt(start.toPoint()):
+            driving.drag(widget, widget.mapFrom(stage, start), widget.mapFrom(stage, end))
+
+    def write_words(self):
+        self.window.workspace.edit_words.setChecked(True)
+        editor = self.window.workspace.editor
+        if editor.isVisible():
+            field = self.random.choice((editor.words, editor.words, editor.notes))
+            field.appendPlainText(self.random.choice(_WORDS))
+
+    def try_export_dialog(self):
+        pane = self.pane
+        pane.choose_export()
+        for dialog in pane.findChildren(ExportDialog):
+            form = dialog.style_form
+            form.show_style(form.styles.itemData(self.random.randrange(form.styles.count())))
+            form.theme.setCurrentIndex(self.random.randrange(form.theme.count()))
+            form.size_field.setEditText(self.random.choice(("0x1cm", "5x3cm", "slide", "9x20cm")))
+            QTest.keyClicks(dialog.plot_form.labels["title"], self.random.choice(_WORDS[:-1])[:3])
+            dialog.copy_command.click()
+            dialog.reject()
 
     def train(self):
         if not self.pane.training:
@@ -317,7 +356,7 @@ class RandomUser:
         self.random.choice((bar.train, bar.train, bar.step, bar.cancel)).click()
 
     def export(self):
-        path = self.folder / f"figure.{self.random.choice(('png', 'pdf', 'svg', 'csv', 'gif'))}"
+        path = self.folder / f"figure.{self.random.choice(_ENDINGS)}"
         self.window.exporter.cancel()
         self.window.exporter.export(ExportTask((Slide.of(self.pane.editor.scene),), path))
 
