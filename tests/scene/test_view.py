@@ -208,3 +208,13 @@ def test_a_solver_refuses_a_value_by_its_label_on_screen(panel_id, values):
     name = list(values)[-1]
     assert str(refusal.value).startswith(f"{name}: ")
     assert refusal.value.on_screen.startswith(f"{to_plain(panel.parameters[name].label)}: ")
+
+
+def test_an_enlarged_plot_takes_the_legend_that_it_shared():
+    panel = find_panel("robust")
+    scenes = (Scene(panel, panel.preset(preset.name)) for preset in panel.presets)
+    evaluations = (finish(evaluate(scene)) for scene in scenes)
+    whole = next(each for each in evaluations if "influence" in " ".join(each.figure.rows))
+    (alone,) = whole.with_view(View(enlarged="influence")).figure.plots
+    assert not any(mark.label for mark in whole.figure.plot("influence").marks)
+    assert "Huber" in [mark.label for mark in alone.marks]

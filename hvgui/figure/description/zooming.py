@@ -140,12 +140,30 @@ def _without_functions(plot: Plot) -> Plot:
     return replace(plot, marks=marks)
 
 
+def _with_shared_legend(plot: Plot, figure: Figure) -> Plot:
+    """Return a plot that has no legend with the names that its curves have in the other plots."""
+    if any(mark.label for mark in plot.marks):
+        return plot
+    curves = (mark for other in figure.plots for mark in other.marks if isinstance(mark, Curve))
+    names = {(curve.key, curve.role): curve.label for curve in curves if curve.label}
+    marks = [
+        replace(mark, label=names.get((mark.key, mark.role), ""))
+        if isinstance(mark, Curve)
+        else mark
+        for mark in plot.marks
+    ]
+    return replace(plot, marks=marks)
+
+
 def in_view(figure: Figure, view: View) -> Figure:
     """Return the figure as the view shows it. What does not fit this figure is passed over."""
     shown = figure
     if any(plot.key == view.enlarged for plot in figure.plots):
         shown = replace(
-            figure.only(view.enlarged), headline=figure.headline, equations=figure.equations
+            figure.only(view.enlarged),
+            plots=[_with_shared_legend(figure.plot(view.enlarged), figure)],
+            headline=figure.headline,
+            equations=figure.equations,
         )
     plots = [_without_functions(_plot_in_view(plot, figure, view)) for plot in shown.plots]
     for label in view.labels:
