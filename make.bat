@@ -3,22 +3,30 @@ rem What "make run" and "make test" do, for Windows. Set PYTHON to choose the in
 setlocal
 cd /d "%~dp0"
 if not defined PYTHON set "PYTHON=py -3"
-if "%~1"=="run" goto install
-if "%~1"=="test" goto install
+rem The arguments as typed: taken one by one, they would be split at every "=" and ",".
+set WORDS=%*
+if "%~1"=="run" goto check
+if "%~1"=="test" goto check
 echo Usage: .\make run, or .\make test
 exit /b 2
 
+:check
+if not exist .venv\installed.toml goto install
+fc /b pyproject.toml .venv\installed.toml >nul
+if not errorlevel 1 goto %~1
+
 :install
-fc /b pyproject.toml .venv\installed.toml >nul 2>nul && goto %~1
-%PYTHON% -m venv .venv || exit /b 1
-.venv\Scripts\python -m pip install --quiet --disable-pip-version-check --editable ".[dev]" || exit /b 1
+%PYTHON% -m venv .venv
+if errorlevel 1 exit /b 1
+.venv\Scripts\python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+if errorlevel 1 exit /b 1
 copy /y pyproject.toml .venv\installed.toml >nul
 goto %~1
 
 :run
-.venv\Scripts\python main.py %2 %3 %4 %5 %6 %7 %8 %9
+.venv\Scripts\python main.py %WORDS:*run=%
 exit /b %errorlevel%
 
 :test
-.venv\Scripts\python -m pytest -q -n auto --maxprocesses 4 -m "not slow" %2 %3 %4 %5 %6 %7 %8 %9
+.venv\Scripts\python -m pytest -q -n auto --maxprocesses 4 -m "not slow" %WORDS:*test=%
 exit /b %errorlevel%

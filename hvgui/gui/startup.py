@@ -31,13 +31,15 @@ def why_qt_is_missing(error: Exception) -> str:
             f"Qt cannot be loaded, probably because {rival} is found in place of Windows' own. "
             "Install hvgui outside conda, or in a new environment without the package icu."
         )
+    is_bundle = getattr(sys, "frozen", False)  # which has no checkout and no pip
     library = re.search(r"(lib[\w+.-]+\.so[\d.]*): cannot open", str(error))
     if library:
-        return (
-            f"Qt needs the system library {library[1]}. Install the package that holds it; "
-            "on Debian or Ubuntu, 'make run' in the checkout installs them all."
-        )
-    return f"Qt cannot be loaded ({' '.join(str(error).split())}). Reinstall hvgui with pip."
+        need = f"Qt needs the system library {library[1]}. Install the package that holds it"
+        if is_bundle:
+            return f"{need}."
+        return f"{need}; on Debian or Ubuntu, 'make run' in the checkout installs them all."
+    mend = "Unpack the whole archive again." if is_bundle else "Reinstall hvgui with pip."
+    return f"Qt cannot be loaded ({' '.join(str(error).split())}). {mend}"
 
 
 def _why_no_platform() -> str:

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import sys
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -61,6 +62,11 @@ def check_movie(file_format: str, style: PageStyle, timing: Timing) -> None:
     if file_format != "mp4":
         return
     if find_spec("av") is None:
+        if getattr(sys, "frozen", False):  # a bundle, to which nothing can be added
+            raise InputError(
+                "This copy of hvgui has no MP4 encoder. Export a GIF or numbered frames, "
+                "or install hvgui with pip and its extra 'mp4'."
+            )
         raise InputError(
             "MP4 needs the optional package av: install it with 'pip install av', or export a GIF."
         )
