@@ -1,10 +1,10 @@
 """Starting Qt, or saying in one line why it cannot start."""
 
+import builtins
 import ctypes
 import os
 import re
 import sys
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING
 from hvgui.base.errors import InputError
 from hvgui.base.streams import report_failure
 from hvgui.gui.opening import Opening
-from hvgui.panels.catalogue import BUILT_IN
-from hvgui.panels.registry import REGISTRY
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -72,12 +70,15 @@ def _create_application() -> "QApplication":
     return application
 
 
-def _import_before_qt(opening: Opening) -> None:
-    """Import what needs no Qt. PySide reads the source of each module that is imported after it."""
-    for name in ("hvgui.state", "hvgui.jobs.worker", "hvgui.jobs.child"):
-        import_module(name)
-    with suppress(InputError):  # its pane will say why
-        REGISTRY.find(opening.panel_id or BUILT_IN[0].id)
+def load_qt() -> None:
+    """Import Qt, and take out the import hook that PySide installs.
+
+    The hook serves PySide's optional snake_case names, which we do not use. It reads the source of
+    every module that is imported later, and so slows the loading of scipy.
+    """
+    plain_import = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain_import
 
 
 def launch(opening: Opening) -> int:
@@ -85,8 +86,8 @@ def launch(opening: Opening) -> int:
     ways_to_show = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, ways_to_show)):
         raise InputError(f"There is no display. {_WITHOUT_DISPLAY}")
-    _import_before_qt(opening)
     try:
+        load_qt()
         application = _create_application()
         from hvgui.gui.shell.application import run_window
     except ImportError as error:

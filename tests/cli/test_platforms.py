@@ -3,6 +3,7 @@
 import errno
 import io
 import json
+import subprocess
 import sys
 from pathlib import Path
 
@@ -72,3 +73,13 @@ def test_a_rival_icu_library_is_named_when_qt_cannot_load(tmp_path, monkeypatch)
     (tmp_path / "Library" / "bin").mkdir(parents=True)
     (tmp_path / "Library" / "bin" / "icuuc.dll").touch()
     assert str(tmp_path / "Library" / "bin" / "icuuc.dll") in why_qt_is_missing(error)
+
+
+def test_qt_works_without_its_import_hook():
+    program = (
+        "import builtins; plain = builtins.__import__\n"
+        "from hvgui.gui.startup import load_qt; load_qt()\n"
+        "from PySide6.QtGui import QColor\n"
+        "print(builtins.__import__ is plain, QColor('red').name())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"True", b"#ff0000"]
