@@ -41,7 +41,7 @@ benchmark: $(INSTALLED) system-libraries
 bundle: bundle-linux bundle-windows
 
 bundle-linux: $(BUNDLER)/.installed screen
-	@$(NEED) binutils
+	@command -v strip >/dev/null || $(NEED) binutils
 	rm -f dist/hvgui-*-linux.tar.gz
 	$(BUNDLER)/bin/python packaging/bundle.py
 	$(ON_A_SCREEN) $(PYTHON) -m tests.platforms.smoke dist/hvgui-*-linux.tar.gz
@@ -65,7 +65,8 @@ test-installs: screen
 	PYTHON='$(PYTHON)' $(ON_A_SCREEN) sh tests/platforms/installs.sh
 
 screen: | system-libraries
-	@$(NEED) xvfb xauth openbox xdotool
+	@command -v xvfb-run >/dev/null || $(NEED) xvfb
+	@$(NEED) xauth openbox xdotool
 
 wine: screen
 	packaging/wine.sh --install

@@ -21,6 +21,7 @@ PHOTOGRAPHS |= {"motorcycle_left", "motorcycle_right", "motorcycle_disp"}
 # av holds the GPL x264, and readline is GPL too. The rest are only large.
 LEFT_OUT = ["av", "pillow_heif", "readline", "tkinter", "networkx", "setuptools", "pkg_resources"]
 LEFT_OUT += ["PySide6.QtNetwork", "PySide6.QtDBus", "matplotlib.pyplot", "pyqtgraph.examples"]
+LEFT_OUT += ["__main__"]  # PyInstaller would add it, see a change, and never reuse its analysis
 # Qt's plugins for a desktop window. The others would bring GTK, and Qt's network and QML modules.
 QT_PLUGINS = (
     *("qxcb", "qwayland", "qwindows", "qoffscreen", "xdg-shell", "bradient", "qxdgdesktopportal"),
@@ -30,8 +31,6 @@ QT_PLUGINS = (
 
 def is_wanted(name):
     path = Path(name)
-    if path.parts[:2] == ("skimage", "data") and path.suffix not in (".py", ".pyi", ".txt"):
-        return path.stem in PHOTOGRAPHS
     if path.parts[0] == "PySide6" and "plugins" in path.parts:
         return any(plugin in path.name for plugin in QT_PLUGINS)
     if {"translations", "sample_data"} & set(path.parts):
@@ -90,8 +89,19 @@ binaries = [entry for entry in analysis.binaries if is_wanted(entry[0])]
 if not WINDOWS:
     binaries = needed_libraries(binaries)
 files = binaries + [entry for entry in analysis.datas if is_wanted(entry[0])]
+sources = {name: source for name, source, _ in analysis.pure}
+for path in Path(sources["skimage.data"]).parent.iterdir():
+    if path.stem in PHOTOGRAPHS:
+        files.append((f"skimage/data/{path.name}", str(path), "DATA"))
+# python-pptx reads its templates from "oxml/../templates", so that folder has to exist.
+files.append(("pptx/oxml/__init__.py", sources["pptx.oxml"], "DATA"))
+# A link to a library that was left out would dangle.
 names = {Path(name) for name, _, _ in files}
-files = [entry for entry in files if entry[2] != "SYMLINK" or Path(entry[0]).parent / entry[1] in names]
+files = [
+    (name, source, kind)
+    for name, source, kind in files
+    if kind != "SYMLINK" or Path(name).parent / source in names
+]
 
 licences.collect([source for _, source, _ in [*analysis.pure, *files]], EXTRAS / "licences")
 icon = icons.draw(ROOT / "resources" / "icons" / "hvgui.svg", EXTRAS)

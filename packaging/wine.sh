@@ -4,21 +4,29 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 home=$root/build/wine
+system=$home/prefix/drive_c/windows/system32
 
 export WINEPREFIX=$home/prefix WINEDEBUG=-all LC_ALL=C.UTF-8
 # No offers to fetch .NET or a browser, no debugger, and Microsoft's C library before Wine's.
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b'
-# Qt's Windows theme asks WinRT for the accent colour, and aborts without it. Any other name
-# gives Qt's plain theme.
-export QT_QPA_PLATFORMTHEME=plain
+
+need() { sh "$root/resources/install-system-libraries.sh" "$@"; }
 
 add_packages() {
     python3 -m pip install --quiet --disable-pip-version-check --no-compile --upgrade \
         --platform win_amd64 --python-version 3.11 --only-binary=:all: --target "$@"
 }
 
+add_ui_settings() {
+    local compiler=x86_64-w64-mingw32-gcc
+    local classes='HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId'
+    command -v $compiler >/dev/null || need gcc-mingw-w64-x86-64-win32
+    $compiler -shared -o "$system/ui_settings.dll" "$root/packaging/wine_ui_settings.c"
+    wine reg add "$classes\\Windows.UI.ViewManagement.UISettings" /f /v DllPath /d ui_settings.dll
+}
+
 install() {
-    sh "$root/resources/install-system-libraries.sh" wine
+    need wine
     cat "$root/pyproject.toml" "$0" | cmp -s - "$home/installed" && return
     if [ ! -e "$home/python/python.exe" ]; then
         command -v micromamba >/dev/null || {
@@ -35,10 +43,12 @@ install() {
         pyinstaller pefile pywin32-ctypes colorama tzdata
     rm -r "$home/python/Lib/site-packages/hvgui"  # the checkout is what runs
     add_packages "$home/testing" pytest pytest-qt
-    env -u DISPLAY wine winecfg -v win10
+    unset DISPLAY
+    wine winecfg -v win10
+    add_ui_settings
     wineserver --wait
     # numpy calls functions that Wine's own C library lacks.
-    cp "$home/python/ucrtbase.dll" "$WINEPREFIX/drive_c/windows/system32/"
+    cp "$home/python/ucrtbase.dll" "$system"
     cat "$root/pyproject.toml" "$0" >"$home/installed"
 }
 
