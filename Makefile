@@ -59,7 +59,7 @@ test-windows: wine
 test-wayland: $(INSTALLED) screen
 	@$(NEED) weston
 	$(ON_A_SCREEN) sh tests/platforms/wayland.sh $(BIN)/python -m pytest -q -m 'not slow' $(ARGS) \
-		tests/platforms/wayland_checks.py
+		tests/gui/test_saving.py tests/platforms/wayland_checks.py
 
 test-installs: screen
 	PYTHON='$(PYTHON)' $(ON_A_SCREEN) sh tests/platforms/installs.sh
