@@ -1,4 +1,5 @@
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -87,6 +88,8 @@ def test_drafts_that_a_kill_left_are_cleared_but_not_one_that_is_being_written(
     tmp_path, monkeypatch
 ):
     (tmp_path / ".hvgui-0123456789ab.part").write_bytes(b"half")
+    if sys.platform == "win32":  # there, only its age shows that a draft is abandoned
+        os.utime(tmp_path / ".hvgui-0123456789ab.part", (0, 0))
     (tmp_path / "mine.part").write_bytes(b"not ours")
     monkeypatch.setattr(os, "fsync", lambda _: clear_abandoned_drafts(tmp_path))
     write_atomically(tmp_path / "figure.pdf", b"new")

@@ -94,7 +94,7 @@ def test_values_as_typed(capsys):
         ("run gbr --set lam=nan", "not a number"),
         ("run gbr --set shadows=soft", "none, attached, cast"),
         ("run laplace --data nowhere.csv", "takes no data"),
-        ("run em --data nowhere.csv", "No such file"),
+        ("run em --data nowhere.csv", "Cannot read nowhere.csv"),
         ("export em -o figure.docx", ".pdf, .svg"),
         ("export em -o nowhere/figure.csv", "does not exist"),
         ("export em", "required"),

@@ -72,3 +72,12 @@ def test_a_rival_icu_library_is_named_when_qt_cannot_load(tmp_path, monkeypatch)
     (tmp_path / "Library" / "bin").mkdir(parents=True)
     (tmp_path / "Library" / "bin" / "icuuc.dll").touch()
     assert str(tmp_path / "Library" / "bin" / "icuuc.dll") in why_qt_is_missing(error)
+
+
+def test_a_bundle_gives_advice_that_needs_no_checkout(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setitem(sys.modules, "av", None)
+    assert main(["export", "em", "-o", str(tmp_path / "em.mp4")]) == 2
+    assert "no MP4 encoder" in capsys.readouterr().err
+    assert "make run" not in why_qt_is_missing(ImportError("libEGL.so.1: cannot open it"))
+    assert "Unpack" in why_qt_is_missing(ImportError("DLL load failed"))

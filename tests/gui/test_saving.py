@@ -1,5 +1,6 @@
 """Nothing is overwritten, forgotten or abandoned without a question."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -20,6 +21,14 @@ from hvgui.scene import Scene
 from tests.driving import answer, question, run_events, settle, show_panel, wait_until
 
 THEIRS = (Slide.of(Scene.of("laplace")),) * 3
+
+
+@pytest.fixture(autouse=True)
+def _qts_own_dialogs(qapp):
+    """A test cannot type into the system's file dialog."""
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    yield
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs, False)
 
 
 def type_name(window, path):
@@ -127,6 +136,8 @@ def test_the_work_of_every_killed_window_is_offered(open_window, tmp_path):
             process.kill()
     for folder in (tmp_path, tmp_path / "window-3"):
         (folder / ".hvgui-0123456789ab.part").write_text("half")
+        if sys.platform == "win32":  # there, only its age shows that a draft is abandoned
+            os.utime(folder / ".hvgui-0123456789ab.part", (0, 0))
     save_lecture(tmp_path / "second.hvgui", THEIRS)
 
     window = open_window()

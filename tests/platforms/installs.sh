@@ -9,7 +9,7 @@ pip() { "$work/venv/bin/pip" --quiet --disable-pip-version-check "$@"; }
 
 pip install build
 "$work/venv/bin/python" -m build --outdir "$work" . >/dev/null
-for source in "$work"/*.whl "git+file://$PWD@$(git rev-parse HEAD)"; do
+for source in "$work"/*.whl "git+file://$PWD@$(git rev-parse --abbrev-ref HEAD)"; do
     echo "Installing $source"
     pip install --no-compile "$source"
     python3 -m tests.platforms.smoke "$work/venv/bin/hvgui"
