@@ -83,3 +83,12 @@ def test_qt_works_without_its_import_hook():
         "print(builtins.__import__ is plain, QColor('red').name())"
     )
     assert subprocess.check_output([sys.executable, "-c", program]).split() == [b"True", b"#ff0000"]
+
+
+def test_a_bundle_gives_advice_that_needs_no_checkout(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setitem(sys.modules, "av", None)
+    assert main(["export", "em", "-o", str(tmp_path / "em.mp4")]) == 2
+    assert "no MP4 encoder" in capsys.readouterr().err
+    assert "make run" not in why_qt_is_missing(ImportError("libEGL.so.1: cannot open it"))
+    assert "Unpack" in why_qt_is_missing(ImportError("DLL load failed"))
