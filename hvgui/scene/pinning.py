@@ -121,9 +121,7 @@ def _value_text(parameter: Parameter, value: Any) -> str:
     elif isinstance(value, Asset):
         value = value.name
     elif isinstance(value, tuple):
-        value = ", ".join(
-            signed(f"{item:.4g}") if isinstance(item, float) else item for item in value
-        )
+        value = ", ".join(_value_text(parameter, item) for item in value)
     elif value is None:
         value = "unset"
     elif isinstance(value, bool):

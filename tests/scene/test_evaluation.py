@@ -10,7 +10,9 @@ from hvgui.figure import Curve
 from hvgui.figure.frame import Canvas
 from hvgui.figure.page import compose
 from hvgui.figure.text.markup import to_plain
+from hvgui.model.gestures import Gesture
 from hvgui.scene import Scene, Sweep, evaluate
+from hvgui.scene.pinning import differences
 from hvgui.scene.scene import sweepable
 from tests.cases import (
     every_panel_in_turn,
@@ -87,3 +89,12 @@ def test_readouts_can_be_swept(panel):
     for readout in readouts:
         swept = outcome(replace(scene, sweep=scene.whole_sweep(name, readout)))
         assert "sweep" in compose(swept.figure, Canvas(600, 400, 10), draft=True).frames
+
+
+def test_a_point_can_be_added_to_a_pinned_mixture():
+    # The edit keeps the example's starting means, which are whole numbers.
+    scene = Scene.of("em")
+    edited = scene.panel.edit(scene.params, Gesture("click", "fit", position=(1.5, 0.1)))
+    pinned = replace(scene, params=edited, pin=scene.params)
+    assert "the example (edited)" in outcome(pinned).figure.pinned
+    assert "−1, 0, 1" in [ours for _, ours, _ in differences(pinned, scene.params)]
