@@ -6,7 +6,7 @@ so that no caller can change a later answer.
 
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 CAPACITY_BYTES = 64 * 2**20
 LARGE_CAPACITY_BYTES = 256 * 2**20
-_SCALAR_TYPES = {float, int, str, bool}
+_SCALAR_TYPES = {float, int, str, bool, type(None)}
 _LARGE_BYTES = 2 * 2**20
 _OVERHEAD_BYTES = 4096  # charged to every entry, which bounds their number too
 
@@ -32,17 +32,22 @@ class _CacheEntry(NamedTuple):
     large: list[tuple[int, int]]
 
 
-def _arrays_in(value: object) -> Iterator[np.ndarray[Any, Any]]:
-    """Yield every array in a value, looking inside tuples, lists and dataclasses."""
-    if isinstance(value, np.ndarray):
-        yield value
-    elif isinstance(value, tuple | list):
-        for item in value:
-            if type(item) not in _SCALAR_TYPES:
-                yield from _arrays_in(item)
-    else:
-        for name in getattr(type(value), "__dataclass_fields__", ()):
-            yield from _arrays_in(getattr(value, name))
+def _arrays_in(value: object) -> list[np.ndarray[Any, Any]]:
+    """Return every array in a value, looking inside tuples, lists and dataclasses."""
+    arrays = []
+    waiting = [value]
+    while waiting:
+        item = waiting.pop()
+        if type(item) in _SCALAR_TYPES:
+            continue
+        if isinstance(item, np.ndarray):
+            arrays.append(item)
+        elif isinstance(item, tuple | list):
+            waiting += item
+        else:
+            names = getattr(type(item), "__dataclass_fields__", ())
+            waiting += [getattr(item, name) for name in names]
+    return arrays
 
 
 class _Cache:
@@ -67,10 +72,11 @@ class _Cache:
     def keep(self, key: Hashable, value: T) -> T:
         """Store the value, make its arrays read-only, and return it."""
         # An entry keeps its arguments alive, so they count too.
-        arrays = {(id(array), array.nbytes) for array in _arrays_in((key, value))}
+        results = _arrays_in(value)
+        arrays = {(id(array), array.nbytes) for array in results + _arrays_in(key)}
         large = [(identity, size) for identity, size in arrays if size > _LARGE_BYTES]
         small_bytes = _OVERHEAD_BYTES + sum(size for _, size in arrays if size <= _LARGE_BYTES)
-        for array in _arrays_in(value):
+        for array in results:
             array.flags.writeable = False
         with self._lock:
             if key in self._entries:
@@ -94,7 +100,8 @@ class _Cache:
     def _forget(self, key: Hashable) -> None:
         entry = self._entries.pop(key)
         self._small_bytes -= entry.small_bytes
-        self._large -= Counter(entry.large)
+        if entry.large:
+            self._large -= Counter(entry.large)
 
     def clear(self) -> None:
         with self._lock:

@@ -1,5 +1,6 @@
 """Small constructions on arrays of points, where a row of NaN lifts the pen."""
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -26,16 +27,17 @@ def unbroken_parts(points: Floats) -> tuple[Floats, ...]:
     return tuple(points[start + 1 : end] for start, end in pairwise(breaks) if end - start > 2)
 
 
-def grown(polygon: Floats, margin: float) -> Floats:
-    """Return a convex polygon (n, 2) with each edge moved outwards. Sharp corners move less."""
-    order = np.arange(len(polygon))
-    edges = polygon - polygon[order - 1]
-    normals = edges[:, ::-1] * [1, -1] / np.hypot(*edges.T).clip(1e-9)[:, None]
-    if np.vdot(normals, polygon - polygon.mean(axis=0)) < 0:
-        normals = -normals
-    following = normals[(order + 1) % len(polygon)]
-    cosines = (normals * following).sum(axis=1, keepdims=True)
-    moved: Floats = polygon + margin * (normals + following) / (1 + cosines).clip(0.25)
+def grown(polygons: Floats, margin: float) -> Floats:
+    """Return convex polygons (..., n, 2) with each edge moved outwards. Sharp corners move less."""
+    order = np.arange(polygons.shape[-2])
+    edges = polygons - polygons[..., order - 1, :]
+    lengths = np.linalg.norm(edges, axis=-1, keepdims=True).clip(1e-9)
+    normals = edges[..., ::-1] * [1, -1] / lengths
+    outwards = polygons - polygons.mean(axis=-2, keepdims=True)
+    normals *= np.copysign(1, (normals * outwards).sum(axis=(-2, -1), keepdims=True))
+    following = normals[..., (order + 1) % len(order), :]
+    cosines = (normals * following).sum(axis=-1, keepdims=True)
+    moved: Floats = polygons + margin * (normals + following) / (1 + cosines).clip(0.25)
     return moved
 
 
@@ -45,13 +47,18 @@ def corners(box: Box) -> Floats:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom]])
 
 
+@cache
+def _unit_circle(sides: int) -> Floats:
+    """Return x and y (2, sides + 2) of a closed polygon, with a NaN after it."""
+    angles = np.append(np.linspace(0, 2 * np.pi, sides + 1), np.nan)
+    return np.stack([np.cos(angles), np.sin(angles)])
+
+
 def ellipse(centre: ArrayLike, covariance: ArrayLike, radius: float = 1.0) -> tuple[Floats, Floats]:
     """Return x and y of the closed curve that is `radius` standard deviations from the centre."""
     variances, directions = np.linalg.eigh(np.asarray(covariance, float))
-    angles = np.linspace(0, 2 * np.pi, 73)
-    circle = np.stack([np.cos(angles), np.sin(angles)])
     semi_axes = radius * directions * np.sqrt(variances.clip(0))
-    x, y = semi_axes @ circle + np.reshape(centre, (2, 1))
+    x, y = semi_axes @ _unit_circle(72)[:, :-1] + np.reshape(centre, (2, 1))
     return x, y
 
 
@@ -62,11 +69,9 @@ def circle(x: float, y: float, radius: float) -> tuple[Floats, Floats]:
 
 def circles(x: ArrayLike, y: ArrayLike, radii: ArrayLike, sides: int = 64) -> tuple[Floats, Floats]:
     """Return x and y of several closed circles, with a NaN after each."""
-    angles = np.r_[np.linspace(0, 2 * np.pi, sides + 1), np.nan]
+    cosines, sines = _unit_circle(sides)
     centre_x, centre_y, radius = (np.reshape(values, (-1, 1)) for values in (x, y, radii))
-    return (centre_x + radius * np.cos(angles)).ravel(), (
-        centre_y + radius * np.sin(angles)
-    ).ravel()
+    return (centre_x + radius * cosines).ravel(), (centre_y + radius * sines).ravel()
 
 
 def rectangle(left: float, right: float, bottom: float, top: float) -> tuple[Floats, Floats]:

@@ -47,15 +47,16 @@ class JointEstimate(NamedTuple):
     s: float
 
 
+def _area_under_arc(end: float) -> float:
+    """Return the area under the unit circle, from 0 to `end`."""
+    return (end * math.sqrt(1 - end**2) + math.asin(end)) / 2
+
+
 def _corner_area(x: float, y: float) -> float:
     """Return the signed area of the unit disc inside the rectangle from the origin to (x, y)."""
-
-    def under_arc(end: float) -> float:
-        return (end * math.sqrt(1 - end**2) + math.asin(end)) / 2
-
     width, height = min(abs(x), 1), min(abs(y), 1)
     level = min(width, math.sqrt(1 - height**2))
-    return math.copysign(height * level + under_arc(width) - under_arc(level), x * y)
+    return math.copysign(height * level + _area_under_arc(width) - _area_under_arc(level), x * y)
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,8 @@ class Blob:
         """Return the blob's mass in the rectangle that reaches this far each way from the pair."""
         left, right = ((pair.h + side * reach_h - self.h) / self.a for side in (-1, 1))
         low, high = ((pair.s + side * reach_s - self.s) / self.b for side in (-1, 1))
+        if left >= 1 or right <= -1 or low >= 1 or high <= -1:
+            return 0.0
         area = (
             _corner_area(right, high)
             - _corner_area(left, high)

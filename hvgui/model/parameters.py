@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from hvgui.base.errors import InputError, unknown_name
@@ -48,9 +48,14 @@ class Parameter:
         return replace(self.kind, low=max(low, self.kind.low), high=min(high, self.kind.high))
 
 
+@lru_cache(maxsize=64)
+def _declared(params_type: Any) -> dict[str, Parameter]:
+    return {field.name: field.metadata["parameter"] for field in fields(params_type)}
+
+
 def declared(params_type: Any) -> dict[str, Parameter]:
     """Return the declarations of a parameters class, by name and in order."""
-    return {field.name: field.metadata["parameter"] for field in fields(params_type)}
+    return _declared(params_type).copy()
 
 
 def free_letters(params: object, only_on_show: bool = True) -> tuple[str, ...]:

@@ -6,10 +6,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")  # as the program does, before numpy loads
+import_module("hvgui.gui.startup").load_qt()  # likewise, before anything else loads Qt
 
 
 def ensure_display():

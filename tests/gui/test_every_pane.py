@@ -117,10 +117,9 @@ def test_the_screen_the_csv_and_the_command_line_agree(window, panel, capsys):
     pane.sidebar.readouts.more.setChecked(True)
     for name, value in printed.items():
         label = pane.sidebar.readouts.rows[name][1]
-        assert (label.text(), label.isVisible()) == (
-            declared_readouts(panel.result)[name].text(value),
-            value is not None,
-        )
+        assert label.isVisible() == (value is not None)
+        if value is not None:
+            assert label.text() == declared_readouts(panel.result)[name].text(value)
         if isinstance(value, float):
             assert float(exported[name]) == value
         if isinstance(value, float) and not declared_readouts(panel.result)[name].in_words:

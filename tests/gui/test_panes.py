@@ -12,6 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 import hvgui
+from hvgui.gui.controls.formulas import FormulaControl
+from hvgui.gui.shell.recent_panes import MOST_KEPT_BEHIND
 from hvgui.gui.transfer.export_dialog import ExportDialog
 from hvgui.lecture import Slide, UnreadableSlide
 from hvgui.lecture.files import open_lecture
@@ -237,3 +239,26 @@ def test_a_killed_window_with_no_work_does_not_hide_the_panes_of_another(open_wi
         (folder := tmp_path / f"window-{number}").mkdir()
         save_state(folder, state)
     assert open_window().store.document.pane("laplace").preset == "ring"
+
+
+def test_panes_long_out_of_sight_are_freed_and_come_back_as_they_were(window):
+    first = show_panel(window, "laplace")
+    first.editor.set(alpha=7)
+    readouts = settle(first).view.evaluation.readouts
+    typing = show_panel(window, "own-model")
+    formula = next(iter(typing.findChildren(FormulaControl)))
+    QTest.keyClicks(formula.field, " + (")
+    show_panel(window, "detection")
+    for _ in range(MOST_KEPT_BEHIND + 3):
+        window.area.duplicate_pane()
+        settle(window.area.pane())
+    built = {pane_id for pane_id, dock in window.area.docks.items() if dock.is_built}
+    assert len(built) == MOST_KEPT_BEHIND + 2  # with the one in front, and the one half typed
+    assert "laplace" not in built
+    assert window.area.docks["own-model"].pane is typing
+
+    window.area.activate("laplace")
+    again = settle(window.area.pane())
+    assert again is not first
+    assert again.editor.params.alpha == 7
+    assert again.view.evaluation.readouts == readouts

@@ -1,7 +1,6 @@
 """Words as HTML. All that a user has typed is escaped here, and so stays text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from html import escape
 
 from hvgui.export.web.lettering import Lettering
@@ -48,7 +47,7 @@ def typed_html(
     for run in runs:
         if run.is_maths and formula_fault(run.text):
             run = TextRun(f"${run.text}$", Role.APPROXIMATE)
-        parts.append(_run_html(replace(run, bold=run.bold or bold), lettering, display))
+        parts.append(_run_html(run._replace(bold=run.bold or bold), lettering, display))
     return "".join(parts)
 
 

@@ -32,19 +32,21 @@ class Mark:
 
     def same_as(self, other: "Mark") -> bool:
         """Return whether the other mark is of the same kind and has the same values."""
+        if type(self) is not type(other):
+            return False
         theirs = vars(other)
-        return type(self) is type(other) and all(
-            name == "function" or _equal(value, theirs[name]) for name, value in vars(self).items()
-        )
+        for name, value in vars(self).items():
+            if value is not theirs[name] and name != "function" and not _equal(value, theirs[name]):
+                return False
+        return True
 
 
 def _equal(first: object, second: object) -> bool:
-    if first is second:
-        return True
     if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         return first.shape == second.shape and first.tobytes() == second.tobytes()
-    both_nan = all(isinstance(value, float) and math.isnan(value) for value in (first, second))
-    return both_nan or (type(first) is type(second) and first == second)
+    if isinstance(first, float) and isinstance(second, float):
+        return first == second or (math.isnan(first) and math.isnan(second))
+    return type(first) is type(second) and first == second
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -227,13 +227,18 @@ def _region(mark: marks.Region, context: DrawingContext) -> list[Shape]:
 @shapes_of.register
 def _facets(mark: marks.Facets, context: DrawingContext) -> list[Shape]:
     polygons = unbroken_parts(context.frame.to_page(mark.x, mark.y))
+    # Neighbouring faces overlap by a hair, or the paper would show between them.
+    hair = WIDTHS["hair"] * context.canvas.mark_em / 2
+    if len(set(map(len, polygons))) == 1:  # all at once, which is quicker
+        faces = list(grown(np.array(polygons), hair))
+    else:
+        faces = [grown(polygon, hair) for polygon in polygons]
     hue = context.canvas.theme.wash(mark.role)
     shapes: list[Shape] = []
-    for polygon, brightness in zip(polygons, mark.brightness.tolist(), strict=True):
+    for face, brightness in zip(faces, mark.brightness.tolist(), strict=True):
         extreme = _HIGHLIGHT if brightness > 0.5 else _SHADOW
         colour = blend(hue, extreme, 1.4 * abs(brightness - 0.5))
-        # Neighbouring faces overlap by a hair, or the paper would show between them.
-        shapes.append(Fill((grown(polygon, WIDTHS["hair"] * context.canvas.mark_em / 2),), colour))
+        shapes.append(Fill((face,), colour))
     return shapes
 
 

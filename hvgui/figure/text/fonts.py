@@ -39,12 +39,14 @@ def _font(file: Path) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=4096)
-def _advance(character: str, file: Path) -> float:
+def _advance(character: str, bold: bool, italic: bool, serif: bool) -> float:
     """Return the width of one character, in ems."""
     if unicodedata.category(character) in ("Mn", "Cf"):  # it lies over a letter, or is unseen
         return 0.0
     if unicodedata.east_asian_width(character) in "WF":  # drawn from a fallback font
         return 1.0
+    is_in_stix = not _RIGHT_TO_LEFT.match(character)
+    file = font_file(bold, italic, serif and is_in_stix)
     return _font(file).getlength(character) / _MEASURING_SIZE
 
 
@@ -73,6 +75,4 @@ def text_width(text: str, bold: bool, italic: bool = False, serif: bool = False)
     """Return the width of the text in ems, without kerning."""
     if _ARABIC.search(text):
         text = _joined(text)
-    file = font_file(bold, italic, serif)
-    others = font_file(bold, italic)  # for the scripts that STIX lacks
-    return sum(_advance(each, others if _RIGHT_TO_LEFT.match(each) else file) for each in text)
+    return sum([_advance(each, bold, italic, serif) for each in text])

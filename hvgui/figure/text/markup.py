@@ -7,8 +7,8 @@ character plain.
 import html
 import math
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from hvgui.base.numerals import significant
 from hvgui.figure.style.theme import Role
@@ -19,8 +19,7 @@ _USERS_MATHS = re.compile(r"(\$(?=\S)[^$\n]+(?<=\S)\$(?!\d))")  # so "$5 or $6" 
 _ANSWER = re.compile(r"\\begin\{answer\}(.*?)\\end\{answer\}", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class TextRun:
+class TextRun(NamedTuple):
     """Words in one colour and style, or the LaTeX of one formula."""
 
     text: str
@@ -118,12 +117,13 @@ def parse(markup: str) -> tuple[TextRun, ...]:
         elif token[0] == "}" and role:
             role = None
         elif runs and runs[-1].role == role and not runs[-1].is_maths:
-            runs[-1] = replace(runs[-1], text=runs[-1].text + words)
+            runs[-1] = runs[-1]._replace(text=runs[-1].text + words)
         else:
             runs.append(TextRun(words, role))
     return tuple(runs)
 
 
+@lru_cache(maxsize=512)
 def to_plain(markup: str) -> str:
     """Return the markup as plain text, for files and screen readers."""
     return "".join(mathml.to_plain(run.text) if run.is_maths else run.text for run in parse(markup))

@@ -219,7 +219,7 @@ def typeset(
     paragraphs: list[Runs] = list(map(parse, markup[:_MOST_CHARACTERS].split("\n")))
     if bold or theme.serif:
         paragraphs = [
-            [replace(run, bold=bold, serif=theme.serif) for run in runs] for runs in paragraphs
+            [run._replace(bold=bold, serif=theme.serif) for run in runs] for runs in paragraphs
         ]
     rows, scale, is_cut = _fit(paragraphs, ems=width / size, lines=lines, most_lines=most_lines)
     block = set_lines(rows, size * scale, colour, theme, centred=centred)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 
 from hvgui.figure.text.fonts import text_width
 from hvgui.figure.text.formulas import formula, maths_scale
@@ -49,7 +48,7 @@ def _words(runs: Runs) -> list[list[TextRun]]:
         for piece in filter(None, _PIECE.findall(run.text)):
             if _BREAK.match(piece) and " =" not in (before, piece):
                 words.append([])
-            words[-1].append(replace(run, text=piece))
+            words[-1].append(run._replace(text=piece))
             before = piece
     return words
 
@@ -63,9 +62,9 @@ def _letters(line: Runs) -> list[TextRun]:
             continue
         for place, character in enumerate(run.text):
             if place and unicodedata.category(character).startswith("M"):
-                letters[-1] = replace(run, text=letters[-1].text + character)
+                letters[-1] = run._replace(text=letters[-1].text + character)
             else:
-                letters.append(replace(run, text=character))
+                letters.append(run._replace(text=character))
     return letters
 
 
@@ -82,24 +81,25 @@ def wrap(paragraph: Runs, ems: float, split_words: bool) -> list[Runs]:
     rows: list[list[list[TextRun]]] = [[]]
     used = 0.0
     for word in words:
-        if rows[-1] and used + line_width(word) > ems:
+        width = line_width(word)
+        if rows[-1] and used + width > ems:
             rows.append([])
-            space = replace(word[0], text=" ", is_maths=False)
+            space = word[0]._replace(text=" ", is_maths=False)
             used = -run_width(space) if word[0].text.startswith(" ") else 0.0
         rows[-1].append(word)
-        used += line_width(word)
+        used += width
     # A last line of a word or two looks stranded.
     while len(rows) > 1 and len(rows[-1]) < 3 and len(rows[-2]) > 6:
         if sum(map(line_width, (rows[-2][-1], *rows[-1]))) > ems:
             break
         rows[-1].insert(0, rows[-2].pop())
     lines = [[run for word in row for run in word] for row in rows]
-    return [[replace(first, text=first.text.lstrip(" ")), *rest] for first, *rest in lines]
+    return [[first._replace(text=first.text.lstrip(" ")), *rest] for first, *rest in lines]
 
 
 def elide(line: Runs, ems: float) -> Runs:
     """Return as much of the line as fits in `ems` with an ellipsis after it."""
-    ellipsis = replace(line[-1], text="…", is_maths=False) if line else TextRun("…")
+    ellipsis = line[-1]._replace(text="…", is_maths=False) if line else TextRun("…")
     kept = []
     room = ems - run_width(ellipsis)
     for letter in _letters(line):

@@ -93,6 +93,10 @@ class FormulaControl(Control):
         self.column.addWidget(self.fault)
         self.fault.hide()
 
+    @property
+    def holds_typing(self) -> bool:
+        return self._is_typed and self.field.text() != resolved(self.editor.params, self.name)
+
     def drop_typing(self) -> None:
         self._pause.stop()
         self._is_typed = False

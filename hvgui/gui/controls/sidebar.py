@@ -24,6 +24,7 @@ class Sidebar(QWidget):
         super().__init__()
         self._editor = editor
         self._appearance = appearance
+        self.setAutoFillBackground(True)  # so that Qt need not paint all that lies behind it
         self.presets = ComboBox()
         self.presets.setAccessibleName("Preset")
         for preset in editor.panel.presets:

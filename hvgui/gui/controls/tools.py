@@ -83,6 +83,10 @@ class Tools(QObject):
         """Plot, against a parameter, the readout that shows its effect best."""
         self._compute.submit(self._key, telling_sweep(self._editor.scene, name), self._receive)
 
+    @property
+    def is_searching(self) -> bool:
+        return self._compute.busy(self._key)
+
     def stop_searching(self) -> None:
         self._compute.cancel(self._key)
         self.progressed.emit(None)

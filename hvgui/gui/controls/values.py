@@ -32,6 +32,11 @@ class Control(QWidget):
             widget.setAccessibleName(to_plain(self.parameter.label))
             widget.setAccessibleDescription(self.parameter.help)
 
+    @property
+    def holds_typing(self) -> bool:
+        """Whether it has text of the user's that is not in the scene."""
+        return any(isinstance(widget, LineEdit) and widget.isModified() for widget in self.inputs)
+
     def drop_typing(self) -> None:
         """Forget a half-typed value, which must not carry over into another scene."""
         for widget in self.inputs:

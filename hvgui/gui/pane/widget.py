@@ -1,6 +1,6 @@
 """One pane in its dock: its figure, with its controls beside and beneath it."""
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QDialog, QGridLayout
 
 from hvgui.export import FigureExport
 from hvgui.gui.pane.controls import PaneControls
@@ -44,6 +44,18 @@ class PaneWidget(PaneControls):
         self.view.set_on_show(is_shown)
         if not is_shown:
             self.stop_playing()
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether the document has all of its work, so that it could be built afresh."""
+        return not (
+            self.editor.is_changing
+            or self.importer.is_reading
+            or self.tools.is_searching
+            or self.preview.isVisibleTo(self)
+            or any(control.holds_typing for control in self.sidebar.form.controls.values())
+            or any(dialog.isVisible() for dialog in self.findChildren(QDialog))
+        )
 
     def dispose(self) -> None:
         self.view.stop()

@@ -15,6 +15,7 @@ from hvgui.gui.pane.widget import PaneWidget
 from hvgui.gui.services import Services
 from hvgui.gui.shell.comparison_bar import ComparisonBar
 from hvgui.gui.shell.controls_column import ControlsColumn
+from hvgui.gui.shell.recent_panes import RecentPanes
 from hvgui.gui.shell.tabs import DockTabs
 from hvgui.panels.finding import Card
 from hvgui.panels.registry import REGISTRY, panel_for
@@ -49,6 +50,7 @@ class PaneArea(QMainWindow):
         self.controls = ControlsColumn(services.appearance)
         self.comparison = ComparisonBar(services.store)
         self._tabs = DockTabs(self)
+        self._recent = RecentPanes()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.setDockNestingEnabled(True)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
@@ -353,6 +355,9 @@ class PaneArea(QMainWindow):
         if in_front and self.docks[self.active] not in in_front and self.isVisible():
             self._follow_user_to(in_front[0])
         self._dress_docks()
+        self._recent.free_the_oldest(
+            self.docks, [self.active, *(dock.pane_id for dock in in_front)]
+        )
 
     def _dress_docks(self) -> None:
         """Name each pane once, show the controls of the active one, and compare neighbours."""

@@ -84,6 +84,10 @@ class Importer(QObject):
         self._compute = compute
         self._key = (id(self), "import")
 
+    @property
+    def is_reading(self) -> bool:
+        return self._compute.busy(self._key)
+
     def open(
         self, source: Source, options: ReadOptions | None = None, then: Sequence[Source] = ()
     ) -> None:

@@ -1,11 +1,24 @@
 """Cutting a line into short separate segments, which Qt paints far faster than one wide path."""
 
+import math
+
 import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.figure.shapes import Box, Stroke
 
 _LONGEST = 48.0  # the cost of an antialiased slanting segment grows with its bounding box
+_FEW = 40
+
+
+def bounding_box(points: Floats) -> Box:
+    """Return the least box round some points (n, 2). It is not finite if any point is not."""
+    if len(points) < _FEW:  # numpy's calls would cost more than its loops save
+        x, y = points.T.tolist()
+        if math.isfinite(sum(x) + sum(y)):
+            return Box(min(x), min(y), max(x), max(y))
+    rows = np.ascontiguousarray(points.T)  # it is slow to reduce across short ones
+    return Box(*rows.min(axis=1).tolist(), *rows.max(axis=1).tolist())
 
 
 def _visible(start: Floats, end: Floats, bounds: Box) -> tuple[Floats, Floats]:
@@ -18,13 +31,33 @@ def _visible(start: Floats, end: Floats, bounds: Box) -> tuple[Floats, Floats]:
     return start.compress(keep, axis=0), end.compress(keep, axis=0)
 
 
-def segments(stroke: Stroke, bounds: Box) -> Floats:
-    """Pairs of end points (2n, 2), with any dashes cut out. They are meant for square caps."""
-    start, end = _visible(stroke.points[:-1], stroke.points[1:], bounds)
-    step = end - start
-    if stroke.dashes or np.minimum(*np.abs(step).T).max(initial=0) > _LONGEST:
-        start, end = _visible(*_cut(start, step, stroke), bounds)
-    return np.concatenate([start, end], axis=1).reshape(-1, 2)
+def segments(stroke: Stroke, bounds: Box) -> tuple[Floats, Box | None]:
+    """Return the ends (n, 4) of the segments within the bounds, and the box round them, if any.
+
+    Dashes are cut out. The segments are meant for square caps.
+    """
+    start = stroke.points[:-1]
+    end = stroke.points[1:]
+    if not len(start):
+        return np.empty((0, 4)), None
+    box = bounding_box(stroke.points)
+    is_whole = bounds.contains(box.left, box.top) and bounds.contains(box.right, box.bottom)
+    if not is_whole:
+        start, end = _visible(start, end, bounds)
+    may_slant = not is_whole or min(box.width, box.height) > _LONGEST
+    if stroke.dashes or (may_slant and _longest_slant(end - start) > _LONGEST):
+        start, end = _cut(start, end - start, stroke)
+        if not is_whole:
+            start, end = _visible(start, end, bounds)
+    ends = np.concatenate([start, end], axis=1)
+    if not len(ends):
+        return ends, None
+    return ends, box if is_whole else bounding_box(ends.reshape(-1, 2))
+
+
+def _longest_slant(steps: Floats) -> float:
+    across, down = np.abs(steps).T
+    return float(np.minimum(across, down).max(initial=0))
 
 
 def _cut(start: Floats, step: Floats, stroke: Stroke) -> tuple[Floats, Floats]:

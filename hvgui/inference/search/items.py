@@ -104,6 +104,9 @@ class GaussianItems:
         return np.minimum(first, second), np.maximum(first, second)
 
     def cdf(self, level: Floats, target: bool) -> Floats:
+        d = abs(self.target_mean - self.distractor_mean) / self.distractor_sd
+        if self.target_sd == self.distractor_sd and d > 0:  # l is N(±d²/2, d²)
+            return normal_cdf(level / d + (-d / 2 if target else d / 2))
         mean, sd = self.law(target)
         low, high = self.crossings(level)
         between = np.maximum(normal_cdf((high - mean) / sd) - normal_cdf((low - mean) / sd), 0)

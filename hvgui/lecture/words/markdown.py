@@ -81,12 +81,12 @@ def _pieces(node: "SyntaxTreeNode", look: TextRun) -> Iterator[TextRun | TextLin
             name = _printable(unquote(str(node.attrs["src"])))
             yield TextLine((TextRun(name),), LineStyle.PICTURE)
         case "text" | "code_inline":
-            yield replace(look, text=_printable(node.content))
+            yield look._replace(text=_printable(node.content))
         case _:
             is_bold = look.bold or node.type == "strong"
             is_italic = look.italic or node.type == "em"
             for child in node.children:
-                yield from _pieces(child, replace(look, bold=is_bold, italic=is_italic))
+                yield from _pieces(child, look._replace(bold=is_bold, italic=is_italic))
 
 
 def _paragraph(node: "SyntaxTreeNode", place: TextLine) -> list[TextLine]:

@@ -57,8 +57,8 @@ def _showable(line: TextLine, theme: Theme) -> TextLine:
     if line.style is LineStyle.FORMULA and runs != line.runs:
         line = replace(line, style=LineStyle.TEXT)
     if line.style in (LineStyle.TITLE, LineStyle.HEADING):
-        runs = tuple(replace(run, bold=True, role=run.role or Role.EXACT) for run in runs)
-    return replace(line, runs=tuple(replace(run, serif=theme.serif) for run in runs))
+        runs = tuple(run._replace(bold=True, role=run.role or Role.EXACT) for run in runs)
+    return replace(line, runs=tuple(run._replace(serif=theme.serif) for run in runs))
 
 
 def _block(
