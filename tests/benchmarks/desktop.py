@@ -23,7 +23,9 @@ def ensure_display():
     if not shutil.which("Xvfb"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         return
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-terminate"]
+    scale = float(os.environ.get("QT_SCALE_FACTOR", "1"))
+    screen = f"{1920 * scale:.0f}x{1080 * scale:.0f}x24"
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-terminate"]
     server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
     os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
 
