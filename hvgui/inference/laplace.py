@@ -3,12 +3,13 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from hvgui.base.arrays import Floats
 from hvgui.inference.normal import LOG_2PI, log_normal
-from hvgui.inference.numerics import quadrature, tempered_maximum
+from hvgui.inference.numerics import quadrature_rows
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Integrand(ABC):
         """Return the places where the whole integrand, g included, has its maxima."""
         return self.maxima()
 
-    def log_value(self, z: Floats, alpha: float) -> Floats:
+    def log_value(self, z: Floats, alpha: float | Floats) -> Floats:
         """Return the log of the integrand at each z."""
         return self.log_g(z) + alpha * self.h(z)
 
@@ -116,6 +117,10 @@ class Quartic(Integrand):
         return value
 
     def maxima(self) -> tuple[float, ...]:
+        return self._maxima
+
+    @cached_property
+    def _maxima(self) -> tuple[float, ...]:
         if self.tilt == 0:
             return (-self.offset, self.offset) if self.offset else (0.0,)
         level_places = np.roots([4, 0, -4 * self.offset**2, -self.tilt])
@@ -155,15 +160,26 @@ class Ring(Integrand):
 
 
 def log_exact(integrand: Integrand, alpha: float) -> float:
-    """Return ln F by quadrature.
+    """Return ln F by quadrature."""
+    return float(log_exact_over(integrand, np.array([alpha]))[0])
+
+
+def log_exact_over(integrand: Integrand, alphas: Floats) -> Floats:
+    """Return ln F at each α, by quadrature.
 
     The intervals grow away from each peak, so that none is missed.
     """
-    steps = integrand.reach * np.r_[0, 0.5 ** np.arange(24)]
-    edges = np.add.outer(integrand.whole_maxima(alpha), np.r_[-steps, steps])
-    z, weights = quadrature(edges, order=24)
-    log_sum, _ = tempered_maximum(integrand.log_value(z, alpha) + np.log(weights))
-    return float(log_sum)
+    steps = integrand.reach * 0.5 ** np.arange(24)
+    places = np.array([integrand.whole_maxima(alpha) for alpha in alphas.tolist()])
+    if (places == places[0]).all():  # then one set of nodes serves for every α
+        places = places[:1]
+    edges = np.add.outer(places, np.concatenate([-steps, [0], steps])).reshape(len(places), -1)
+    z, weights = quadrature_rows(np.sort(edges), order=24)
+    log_values = integrand.log_value(z, alphas[:, None])
+    top = log_values.max(axis=1, keepdims=True)
+    values = np.exp(np.maximum(log_values - top, -700))  # an exp that underflows is slow
+    log_sums: Floats = top[:, 0] + np.log(np.vecdot(values, weights))
+    return log_sums
 
 
 def _peak(integrand: Integrand, alpha: float, z: float, extra_curvature: float = 0.0) -> Peak:

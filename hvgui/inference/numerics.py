@@ -34,11 +34,16 @@ def quadrature(edges: ArrayLike, order: int = 12) -> tuple[Floats, Floats]:
 
     The edges may be given in any order.
     """
-    ends = np.unique(np.asarray(edges, float))
-    middle = (ends[1:] + ends[:-1])[:, None] / 2
-    half = np.diff(ends)[:, None] / 2
+    return quadrature_rows(np.unique(np.asarray(edges, float)), order)
+
+
+def quadrature_rows(edges: Floats, order: int) -> tuple[Floats, Floats]:
+    """Return Gauss-Legendre nodes and weights (..., nodes) for each row of rising edges."""
+    middle = (edges[..., 1:, None] + edges[..., :-1, None]) / 2
+    half = (edges[..., 1:, None] - edges[..., :-1, None]) / 2
     nodes, weights = _legendre(order)
-    return (middle + half * nodes).ravel(), (half * weights).ravel()
+    shape = *edges.shape[:-1], -1
+    return (middle + half * nodes).reshape(shape), (half * weights).reshape(shape)
 
 
 def refine_maxima(

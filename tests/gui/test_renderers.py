@@ -129,3 +129,19 @@ def test_repainting_only_what_changed_leaves_the_same_pixels(qapp, panel):
         assert (
             np.abs(pixels_of(view.screen().grabWindow(view.winId())) - on_screen(page)).max() <= 40
         )
+
+
+@pytest.mark.parametrize("magnification", [1, 1.37, 2])
+def test_words_do_not_flicker_when_a_kept_picture_takes_over(qtbot, magnification):
+    plot = f.Plot("p", "Width $σ^2$", f.Axis("mean $μ_1$", 0, 4), f.Axis("$p(x)$ here", 0, 4), [])
+    figure = f.Figure(
+        "A headline, with $e^{αh}$", [plot], ("p",), equations=(r"F = \int \frac{g}{2} dz",)
+    )
+    view = PageView()
+    qtbot.addWidget(view)
+    view.setFixedSize(round(480 * magnification), round(360 * magnification))
+    view.set_magnification(magnification)
+    view.show_page(compose(figure, CANVAS))
+    drawn, kept = (view.grab().toImage() for _ in range(2))
+    difference = np.array(drawn.constBits(), int) - np.array(kept.constBits(), int)
+    assert np.abs(difference).max() <= 2

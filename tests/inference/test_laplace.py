@@ -86,3 +86,17 @@ def test_ring_curves_agree_with_the_general_method():
     exact, approximate, fit = laplace.ring_log_evidence(np.array(0.4), 1.2, 0.5)
     assert np.exp([exact, approximate]) == approx(estimates(Ring(0.4, 1.2, 0.5), 1)[:2])
     assert fit == approx(laplace.laplace_peaks(Ring(0.4, 1.2, 0.5), 1)[0].log_height)
+
+
+@pytest.mark.parametrize("integrand", [Stirling(), Skewed(2, 0.5), Quartic(1, 0.4)])
+def test_the_integral_over_many_alphas_is_scipys_at_each(integrand):
+    alphas = np.array([0.3, 2.0, 40.0])
+
+    def by_scipy(alpha):
+        def value(z):
+            return np.exp(integrand.log_value(np.array(z), alpha))
+
+        return quad(value, -150, 10, points=[-5, -1, 0, 1], epsabs=0, limit=200)[0]
+
+    expected = np.log([by_scipy(alpha) for alpha in alphas])
+    assert laplace.log_exact_over(integrand, alphas) == pytest.approx(expected, abs=1e-7)

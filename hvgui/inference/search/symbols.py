@@ -1,6 +1,7 @@
 """Exact error rates for two symbols. Only the count of α's matters, so they are finite sums."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -11,12 +12,17 @@ _MOST_EXACT = 64  # beyond this a binomial coefficient would soon overflow
 _TIE = 1e-9
 
 
+@cache
+def _pascal_row(count: int) -> Floats:
+    return np.array([math.comb(count, k) for k in range(count + 1)], float)
+
+
 def _binomial(count: int, p: float) -> Floats:
     """Return the probability of each number of successes, from 0 to count."""
     if count <= _MOST_EXACT:
-        return np.array(
-            [math.comb(count, k) * p**k * (1 - p) ** (count - k) for k in range(count + 1)]
-        )
+        k = np.arange(count + 1)
+        probabilities: Floats = _pascal_row(count) * p**k * (1 - p) ** (count - k)
+        return probabilities
     half = _binomial(count // 2, p)
     return np.convolve(np.convolve(half, half), _binomial(count % 2, p))
 
@@ -43,11 +49,12 @@ def symbol_errors(items: SymbolItems, n: int) -> tuple[float, float, float, floa
     alphas = np.arange(n + 1)
     absent = _binomial(n, items.distractor_alpha)
     others = _binomial(n - 1, items.distractor_alpha)
-    target_is_alpha = items.target_alpha * np.r_[0, others]
-    target_is_beta = (1 - items.target_alpha) * np.r_[others, 0]
+    target_is_alpha = items.target_alpha * np.concatenate([[0], others])
+    target_is_beta = (1 - items.target_alpha) * np.concatenate([others, [0]])
     present = target_is_alpha + target_is_beta
     # Point at one of the α's or at one of the β's, whichever is likelier to be right.
-    localised = np.maximum(target_is_alpha / alphas.clip(1), target_is_beta / (n - alphas).clip(1))
+    at_least_one = np.maximum(alphas, 1)
+    localised = np.maximum(target_is_alpha / at_least_one, target_is_beta / at_least_one[::-1])
     pairs = np.outer(present, absent)
     return (
         float(np.minimum(absent, present).sum() / 2),

@@ -61,7 +61,7 @@ def _integrand(params: Params) -> laplace.Integrand:
     return laplace.Ring(params.s, params.distance, params.sigma)
 
 
-def _estimates(integrand: laplace.Integrand, alpha: float) -> Result:
+def _estimates(integrand: laplace.Integrand, alpha: float, log_exact: float) -> Result:
     peaks = laplace.laplace_peaks(integrand, alpha)
     whole = laplace.whole_peaks(integrand, alpha)
     return Result(
@@ -70,7 +70,7 @@ def _estimates(integrand: laplace.Integrand, alpha: float) -> Result:
         peaks=peaks,
         whole_peaks=whole,
         failure="" if peaks else "a flat top has no curvature to give it a width",
-        log_exact=laplace.log_exact(integrand, alpha),
+        log_exact=log_exact,
         log_laplace=laplace.log_total_area(peaks),
         log_corrected=laplace.log_corrected(integrand, alpha),
         log_whole=laplace.log_total_area(whole),
@@ -108,7 +108,8 @@ def solve(params: Params) -> Result:
     if is_typed(params):
         return _typed_estimates(typed_integrand(params), params.alpha)
     alpha = 1.0 if params.integrand == "ring" else params.alpha
-    return _estimates(_integrand(params), alpha)
+    integrand = _integrand(params)
+    return _estimates(integrand, alpha, laplace.log_exact(integrand, alpha))
 
 
 def relative_error(result: Result, estimate: str) -> float:
@@ -130,12 +131,13 @@ def _curves(integrand: laplace.Integrand, alphas: tuple[float, ...]) -> dict[str
             errors = {name: np.expm1(np.minimum(logs[name] - exact, 600)) for name in _ESTIMATES}
         return errors | {"log_exact": exact}
     curves = {name: np.full(len(alphas), np.nan) for name in ("log_exact", *_ESTIMATES)}
-    for index, alpha in enumerate(alphas):
-        if _SURE_ALPHAS[0] <= alpha <= _SURE_ALPHAS[1]:
-            result = _estimates(integrand, alpha)
-            curves["log_exact"][index] = result.log_exact
-            for name in _ESTIMATES:
-                curves[name][index] = relative_error(result, name)
+    sure = [at for at, alpha in enumerate(alphas) if _SURE_ALPHAS[0] <= alpha <= _SURE_ALPHAS[1]]
+    if sure:
+        curves["log_exact"][sure] = laplace.log_exact_over(integrand, np.take(alphas, sure))
+    for index in sure:
+        result = _estimates(integrand, alphas[index], curves["log_exact"].item(index))
+        for name in _ESTIMATES:
+            curves[name][index] = relative_error(result, name)
     return curves
 
 
