@@ -3,8 +3,10 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from hvgui.cli import main
 from hvgui.gui.shell.toolbar import Toolbar
@@ -114,3 +116,27 @@ def test_phase_space_hands_its_model_to_the_panel_that_can_edit_it(window):
     own = settle(window.area.pane(window.area.active))
     assert own.editor.panel.id == "own-model"
     assert own.view.evaluation.readouts["marginal_map"] == pytest.approx(best, abs=1e-5)
+
+
+class GreedyField(QLineEdit):
+    """Claims every key, as a field claims Emacs's under X11. Offscreen it would claim none."""
+
+    def event(self, event):
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+@pytest.mark.parametrize("letter", "DEKUA")
+def test_a_field_leaves_the_menus_keys_to_the_menus(window, letter):
+    field = GreedyField(window)
+    field.show()
+    window.activateWindow()
+    field.setFocus()
+    wait_until(field.hasFocus)
+    key = QKeySequence(f"Ctrl+{letter}")[0]
+    claim = QKeyEvent(QEvent.Type.ShortcutOverride, key.key(), key.keyboardModifiers())
+    claim.ignore()
+    QApplication.sendEvent(field, claim)
+    assert claim.isAccepted() == (letter == "A")

@@ -33,6 +33,7 @@ def _qts_own_dialogs(qapp):
 
 def type_name(window, path):
     chooser = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
+    chooser.selectFile(str(path))  # or a file that is selected in its list may win
     chooser.findChild(QLineEdit).setText(str(path))
     chooser.accept()
 

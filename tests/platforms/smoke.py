@@ -97,7 +97,7 @@ def use_the_window(program: Program) -> None:
         wait_for("the formula", lambda: "s h^a" in json.dumps(saved_scene(program.home)), 20)
 
         # The window exports in a child process, which a bundle must be able to start.
-        xdotool("key", "alt+f", "sleep", 1, "key", "e")  # a text field would keep Ctrl+E
+        xdotool("key", "ctrl+e")
         dialog = wait_for("the export dialog", lambda: window_named("^Export"), 30)
         time.sleep(2)
         xdotool("key", "Return")

@@ -38,11 +38,6 @@ def test_keys_work_through_full_screen_and_back(takes_keys):
 
 
 def test_keys_work_after_a_presentation(takes_keys):
-    xdotool("key", "F5", "sleep", 3, "key", "Escape", "sleep", 2)
-    try:
-        takes_keys(4)
-    except TimeoutError:
-        # Weston 10 focuses nothing when a window closes, and lets no program ask for the focus.
-        xdotool("mousemove", 800, 104, "click", 1, "sleep", 1)  # the title bar
+    for _ in range(2):
+        xdotool("key", "F5", "sleep", 3, "key", "Escape", "sleep", 2)
         assert takes_keys(20)
-        pytest.xfail("the compositor returned the focus only on a click")

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QToolBar
 from hvgui.base.files import resource
 from hvgui.gui.common.qt_application import QtApplication
 from hvgui.gui.opening import Opening
+from hvgui.gui.shell.keyboard import MenuKeysFirst
 from hvgui.gui.shell.menus import add_menus
 from hvgui.gui.shell.toolbar import Toolbar
 from hvgui.gui.shell.window import MainWindow
@@ -58,7 +59,10 @@ def prepare(application: QApplication) -> None:
 def create_window(settings: QSettings, home: Path) -> MainWindow:
     """Make the main window, with its menus, and its toolbar above any offers."""
     window = MainWindow(settings, home)
-    if isinstance(application := QApplication.instance(), QtApplication):
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    MenuKeysFirst(application, parent=window)
+    if isinstance(application, QtApplication):
         application.file_requested.connect(window.open_file)
     toolbar = Toolbar(window, commands=add_menus(window))
     if offer := window.findChild(QToolBar, "offer"):

@@ -28,6 +28,7 @@ from hvgui.gui.pane.dock import dropped_files
 from hvgui.gui.present.presenter import Presenter
 from hvgui.gui.services import Services
 from hvgui.gui.shell.gallery import Gallery
+from hvgui.gui.shell.keyboard import take_focus
 from hvgui.gui.shell.offers import offer, offer_recovery
 from hvgui.gui.shell.pane_area import PaneArea
 from hvgui.gui.shell.quitting import QuitGuard
@@ -268,7 +269,7 @@ class MainWindow(QMainWindow):
 
     def _stop_presenting(self) -> None:
         self._set_covered(False)
-        self.activateWindow()
+        take_focus(self)
 
     def _follow(self, change: Change) -> None:
         if change.lecture:
