@@ -42,6 +42,7 @@ bundle: bundle-linux bundle-windows
 
 bundle-linux: $(BUNDLER)/.installed screen
 	@command -v strip >/dev/null || $(NEED) binutils
+	@ls /usr/share/doc/libicu*/copyright >/dev/null 2>&1 || $(NEED) icu-devtools
 	rm -f dist/hvgui-*-linux.tar.gz
 	$(BUNDLER)/bin/python packaging/bundle.py
 	$(ON_A_SCREEN) $(PYTHON) -m tests.platforms.smoke dist/hvgui-*-linux.tar.gz

@@ -78,6 +78,7 @@ def collect(files: Iterable[str | None], folder: Path) -> None:
     if sys.platform == "linux":
         lines += _of_debian(sources, folder)
         _copy(Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), folder / "python" / "LICENSE.txt")
+        _copy(next(Path("/usr/share/doc").glob("libicu*/copyright")), folder / "ICU.txt")  # in Qt
         lines.append(f"python {sys.version.split()[0]}: Python-2.0")
     known = tuple(map(_key, (_HERE.parent, sysconfig.get_path("stdlib"))))
     if unknown := [

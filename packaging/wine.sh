@@ -17,11 +17,12 @@ add_packages() {
         --platform win_amd64 --python-version 3.11 --only-binary=:all: --target "$@"
 }
 
-add_ui_settings() {
+add_stand_ins() {
     local compiler=x86_64-w64-mingw32-gcc
     local classes='HKLM\Software\Microsoft\WindowsRuntime\ActivatableClassId'
     command -v $compiler >/dev/null || need gcc-mingw-w64-x86-64-win32
     $compiler -shared -o "$system/ui_settings.dll" "$root/packaging/wine_ui_settings.c"
+    $compiler -shared -o "$system/bcryptprimitives.dll" "$root/packaging/wine_random.c"
     wine reg add "$classes\\Windows.UI.ViewManagement.UISettings" /f /v DllPath /d ui_settings.dll
 }
 
@@ -45,7 +46,7 @@ install() {
     add_packages "$home/testing" pytest pytest-qt
     unset DISPLAY
     wine winecfg -v win10
-    add_ui_settings
+    add_stand_ins
     wineserver --wait
     # numpy calls functions that Wine's own C library lacks.
     cp "$home/python/ucrtbase.dll" "$system"

@@ -134,8 +134,10 @@ def use_all_that_is_bundled(program: Program) -> None:
     assert len(list(Path("all").iterdir())) == len(panels)
     Path("mine.csv").write_text("x\n1\n2\n7\n9\n")
     assert json.loads(program.run("run", "robust", "--data", "mine.csv"))["mean"] == 4.75
+    workbook = shutil.copy(ROOT / "tests" / "data" / "cases" / "hidden-sheet.xlsx", "mine.xlsx")
+    assert '"mean"' in program.run("run", "robust", "--data", workbook)
     program.run("run", shutil.copy(ROOT / "docs" / "examples" / "coin.py", "coin.py"))
-    print(f"Computed {len(panels)} panels, a table, and a panel from a file. MP4 was refused.")
+    print(f"Computed {len(panels)} panels, two tables and a panel's file. MP4 was refused.")
 
 
 def main(target: Path) -> None:
