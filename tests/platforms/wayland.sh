@@ -8,6 +8,7 @@ weston --backend=x11-backend.so --use-pixman --width=1500 --height=900 --socket=
     --idle-time=0 --no-config --log="$XDG_RUNTIME_DIR/log" 2>/dev/null &
 weston=$!
 trap 'kill $weston; wait; rm -r "$XDG_RUNTIME_DIR"' EXIT
+trap 'exit 1' HUP INT PIPE TERM
 until [ -S "$XDG_RUNTIME_DIR/hvgui" ]; do
     kill -0 $weston || { cat "$XDG_RUNTIME_DIR/log"; exit 1; }
     sleep 0.1
