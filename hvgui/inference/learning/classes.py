@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
@@ -36,32 +36,39 @@ class Classes:
         """Return the labels in one-hot form, (classes, points)."""
         return np.equal.outer(np.arange(self.count), self.labels).astype(float)
 
+    @cached_property
+    def _codes(self) -> Floats:
+        return codes(self.count)
+
+    @cached_property
+    def _pairs(self) -> tuple[Ints, Ints, Floats]:
+        """Return both classes of every pair, and the outer square of their codes' difference."""
+        first, second = np.array(list(combinations(range(self.count), 2)), int).reshape(-1, 2).T
+        differences = self._codes[first] - self._codes[second]
+        return first, second, differences[:, :, None] * differences[:, None]
+
     @property
     def size(self) -> int:
-        return int(codes(self.count).shape[1] * self.features.shape[1])
+        return int(self._codes.shape[1] * self.features.shape[1])
 
     def scores(self, w: Floats) -> Floats:
-        raw = class_scores(w, self.features, self.count)
-        value: Floats = raw - (raw * self.truth).sum(axis=0)
+        raw = self._codes @ w.reshape(-1, self.features.shape[1]) @ self.features.T
+        value: Floats = raw - np.einsum("ki,ki->i", raw, self.truth)
         return value
 
     def total(self, q: Floats) -> Floats:
-        rivals = q * (1 - self.truth)  # kept apart, because the true class may hold nearly all
+        rivals = q - q * self.truth  # kept apart, because the true class may hold nearly all
         signed = rivals - self.truth * rivals.sum(axis=0)
-        value: Floats = (codes(self.count).T @ signed @ self.features).ravel()
+        value: Floats = (self._codes.T @ signed @ self.features).ravel()
         return value
 
     def scatter(self, q: Floats) -> Floats:
         """Return the scatter as a sum over pairs of classes, in which nothing cancels."""
-        code = codes(self.count)
+        first, second, squares = self._pairs
         x = self.features
-        shares = q / q.sum(axis=0)
-        blocks = np.zeros((code.shape[1], x.shape[1]) * 2)
-        for first, second in combinations(range(self.count), 2):
-            difference = code[first] - code[second]
-            moment = x.T @ ((q[first] * shares[second])[:, None] * x)
-            for row, column in product(np.flatnonzero(difference), repeat=2):
-                blocks[row, :, column] += difference[row] * difference[column] * moment
+        weights = q[first] * (q / q.sum(axis=0))[second]
+        moments = np.array([(x.T * of_pair) @ x for of_pair in weights])
+        blocks: Floats = np.einsum("pab,pij->aibj", squares, moments)
         return blocks.reshape(self.size, self.size)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hvgui.base.arrays import Floats, Ints
+from hvgui.base.arrays import Floats, Ints, Mask
 from hvgui.base.progress import finish
 from hvgui.inference.learning import convex
 from hvgui.inference.numerics import tempered_maximum
@@ -38,6 +38,51 @@ def predict(w: Floats, patches: Floats, temperature: float) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
+class _PlacedOutputs:
+    """The `Outputs` (class, place), whose features are one patch in one class's block of w.
+
+    Writing ψ out would take the patches many times over, mostly as zeros.
+    """
+
+    patches: Floats  # (pixels, places, examples)
+    filled: Floats  # the true outputs' features, (size, examples)
+
+    @property
+    def size(self) -> int:
+        return len(self.filled)
+
+    def scores(self, w: Floats) -> Floats:
+        pixels, _, examples = self.patches.shape
+        raw = w.reshape(-1, pixels) @ self.patches.reshape(pixels, -1)
+        return raw.reshape(-1, examples) - w @ self.filled
+
+    def total(self, q: Floats) -> Floats:
+        flat = self.patches.reshape(len(self.patches), -1)
+        value: Floats = (q.reshape(-1, flat.shape[1]) @ flat.T).ravel()
+        return value - self.filled @ q.sum(axis=0)
+
+    def scatter(self, q: Floats) -> Floats:
+        """Return the scatter of each class's patches, plus that of the classes' means."""
+        pixels, places, examples = self.patches.shape
+        by_class = q.reshape(-1, places, examples)
+        masses = by_class.sum(axis=1)
+        means = np.einsum("yhi,phi->ypi", by_class, self.patches)
+        means /= np.maximum(masses, 1e-300)[:, None]
+        shares = masses / masses.sum(axis=0)
+        weighted = (means * np.sqrt(masses * shares)[:, None]).reshape(self.size, examples)
+        scatter: Floats = -weighted @ weighted.T
+        # A class may hold nearly all of q, so its own block is summed with nothing to cancel.
+        rival_shares = (1 - np.eye(len(masses))) @ shares
+        for label, mean in enumerate(means):
+            centred = (self.patches - mean[:, None]).reshape(pixels, -1)
+            within = (centred * by_class[label].ravel()) @ centred.T
+            between = (mean * (masses[label] * rival_shares[label])) @ mean.T
+            block = slice(label * pixels, (label + 1) * pixels)
+            scatter[block, block] = within + between
+        return scatter
+
+
+@dataclass(frozen=True, eq=False)
 class Templates:
     """A `HiddenModel` with the 0-1 loss. Its filling is q (places, examples)."""
 
@@ -49,34 +94,34 @@ class Templates:
     classes: int = 2
 
     @cached_property
-    def _features(self) -> Floats:
-        """Return φ(x, y, h), as (classes, places, examples, size)."""
-        blocks = np.einsum("yb,hip->yhibp", np.eye(self.classes), self.patches)
-        value: Floats = blocks.reshape(*blocks.shape[:3], -1)
-        return value
+    def _by_pixel(self) -> Floats:
+        """Return the patches as (pixels, places, examples), over which sums are quickest."""
+        return np.ascontiguousarray(self.patches.transpose(2, 0, 1))
 
     @cached_property
-    def _true_features(self) -> Floats:
-        """Return φ for each example's true class, as (places, examples, size)."""
-        return self._features[self.labels, :, np.arange(len(self.labels))].swapaxes(0, 1)
+    def _is_true_class(self) -> Mask:
+        return np.equal.outer(np.arange(self.classes), self.labels)
+
+    def _true_scores(self, w: Floats) -> Floats:
+        """Return the scores of each example's true class, (places, examples)."""
+        own = w.reshape(self.classes, -1)[self.labels]
+        value: Floats = np.einsum("phi,ip->hi", self._by_pixel, own)
+        return value
 
     @cached_property
     def _losses(self) -> Floats:
         """Return the margin asked of each output, as (classes × places, examples)."""
-        wrong = np.not_equal.outer(np.arange(self.classes), self.labels)
-        value: Floats = self.margin * np.repeat(wrong, len(self.patches), axis=0)
+        value: Floats = self.margin * np.repeat(~self._is_true_class, len(self.patches), axis=0)
         return value
 
     def _convex(self, q: Floats) -> convex.Problem:
         """Return the convex problem that is left when the true classes' places follow q."""
-        filled = np.einsum("hi,hid->id", q, self._true_features)
-        excess = (self._features - filled).reshape(-1, *filled.shape)
-        return convex.Problem(
-            convex.ListedOutputs(excess), self._losses, c=self.c, temperature=self.temperature
-        )
+        filled = self._is_true_class[:, None] * np.einsum("hi,phi->pi", q, self._by_pixel)
+        outputs = _PlacedOutputs(self._by_pixel, filled.reshape(-1, len(self.labels)))
+        return convex.Problem(outputs, self._losses, c=self.c, temperature=self.temperature)
 
     def impute(self, w: Floats) -> Floats:
-        return tempered_maximum(self._true_features @ w, self.temperature)[1]
+        return tempered_maximum(self._true_scores(w), self.temperature)[1]
 
     def refit(self, hidden: Floats, w: Floats) -> Floats:
         return finish(convex.minimise(self._convex(hidden), tolerance=1e-7, start=w)).w
@@ -87,9 +132,9 @@ class Templates:
 
     def example_losses(self, w: Floats) -> Floats:
         """Return what each example adds to J over C, with the place summed or maximised out."""
-        augmented = (self._features @ w).reshape(self._losses.shape) + self._losses
-        over_all, _ = tempered_maximum(augmented, self.temperature)
-        over_true_class, _ = tempered_maximum(self._true_features @ w, self.temperature)
+        every = scores(w, self.patches).swapaxes(0, 1).reshape(self._losses.shape)
+        over_all, _ = tempered_maximum(every + self._losses, self.temperature)
+        over_true_class, _ = tempered_maximum(self._true_scores(w), self.temperature)
         return over_all - over_true_class
 
     def objective(self, w: Floats) -> float:
