@@ -6,7 +6,7 @@ Each yields after every update, so that its caller can draw, pause or stop. None
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
@@ -122,13 +122,20 @@ class HalfStep(Generic[H]):
 
 
 def concave_convex(
-    model: HiddenModel[H], start: Floats, tolerance: float = 1e-6, most: int = 30
+    model: HiddenModel[H],
+    start: Floats,
+    tolerance: float = 1e-6,
+    most: int = 30,
+    *,
+    exact_refits: bool = False,
 ) -> Iterator[HalfStep[H]]:
     """Run the concave-convex procedure, and yield the state after each imputing and refitting.
 
-    The bound never rises, and after imputing it is J(w).
+    The bound never rises, and after imputing it is J(w). With `exact_refits`, each of which reaches
+    its bound's minimum, it ends as soon as the filling repeats.
     """
     w = start
+    last_hidden: Any = None
     before = np.inf
     for rounds in count():
         hidden = model.impute(w)
@@ -136,6 +143,9 @@ def concave_convex(
         yield HalfStep(w, hidden, objective)
         if rounds == most or before - objective <= tolerance * abs(objective):
             return
+        if exact_refits and np.array_equal(last_hidden, np.asarray(hidden)):
+            return
+        last_hidden = hidden
         refitted = model.refit(hidden, w)
         before = objective
         if (lowered := model.bound(hidden, refitted)) >= objective:  # an inexact refit may not help

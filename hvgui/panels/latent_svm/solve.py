@@ -127,7 +127,7 @@ def _run(setup: Setup, temperatures: tuple[float, ...]) -> Work[Run]:
         steps = list(earlier_steps)
     else:
         steps = [_first_step(setup, temperature)]
-    half_steps = concave_convex(setup.model(temperature), steps[-1].w, 1e-5)
+    half_steps = concave_convex(setup.model(temperature), steps[-1].w, 1e-5, exact_refits=True)
     for index, half in enumerate(half_steps):
         kind = "refit" if index % 2 else "impute"
         steps.append(
