@@ -37,7 +37,7 @@ def frame(compass: ArrayLike, pitch: ArrayLike = 0.0, roll: ArrayLike = 0.0) -> 
     forward = np.array([cos_p * cos_c, -cos_p * sin_c, sin_p])
     up = np.array([-sin_p * cos_c, sin_p * sin_c, cos_p])
     rows = np.array([cos_r * right - sin_r * up, sin_r * right + cos_r * up, forward])
-    return np.moveaxis(rows, (0, 1), (-2, -1))
+    return rows.transpose(*range(2, rows.ndim), 0, 1)
 
 
 def vanishing_points(angles: Angles, focal: float) -> Floats:

@@ -1,6 +1,7 @@
 """The evidence in a picture: each pixel's gradient, and its chance of being an edge."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -33,20 +34,44 @@ class Edges:
         return self[np.flatnonzero(self.w > _POOLED)[:most]]
 
 
+def _filtered(levels: Floats, derivative: bool) -> Floats:
+    """Return the levels smoothed down each column by a Gaussian of σ = 1, or by its derivative.
+
+    The `BORDER` rows at each end, where the kernel does not fit, are left out.
+    """
+    bell = np.exp(-(np.arange(BORDER + 1) ** 2) / 2)
+    weights = (bell / (2 * bell.sum() - 1)).tolist()
+    count = max(len(levels) - 2 * BORDER, 0)
+    total = levels[BORDER:][:count] * (0 if derivative else weights[0])
+    for offset in range(1, BORDER + 1):
+        after = levels[BORDER + offset :][:count]
+        before = levels[BORDER - offset :][:count]
+        pair = after - before if derivative else after + before
+        pair *= weights[offset] * (offset if derivative else 1)
+        total += pair
+    return total
+
+
+@lru_cache(maxsize=1)
+def _shuffled(count: int) -> Ints:
+    """Return a fixed random order of the pixels.
+
+    The order belongs to the places, so a slight change in the picture changes few choices.
+    """
+    return np.random.RandomState(0).permutation(count).astype(np.int32)
+
+
 def find_edges(grey: Floats) -> Edges:
     """Return the possible edges in grey levels 0 to 255, (rows, columns), with row 0 on top."""
-    from scipy.ndimage import gaussian_filter
-
     levels = grey.astype(np.float32)
-    inner = (slice(BORDER, -BORDER),) * 2
-    right, down = (gaussian_filter(levels, 1.0, order)[inner] for order in ((0, 1), (1, 0)))
-    strength = np.hypot(right, down)
+    right = _filtered(_filtered(levels, derivative=False).T, derivative=True).T
+    down = _filtered(_filtered(levels, derivative=True).T, derivative=False).T
+    strength = np.sqrt(right * right + down * down)
     typical = max(float(np.percentile(strength, 90)), 1.0) if strength.size else 1.0
     odds = np.square(np.square(strength / typical))
     w = odds / (1 + odds)
-    # The order belongs to the places, so a slight change in the picture changes few choices.
-    shuffled = np.random.RandomState(0).permutation(w.size)
-    candidates = shuffled[w.ravel()[shuffled] > _FAINTEST]
-    rows, columns = np.unravel_index(candidates, np.maximum(w.shape, 1).tolist())
-    normals = np.array([right[rows, columns], -down[rows, columns]]) / strength[rows, columns]
-    return Edges(rows + BORDER, columns + BORDER, normals=normals, w=w[rows, columns])
+    shuffled = _shuffled(w.size)
+    chosen = shuffled.compress((w > _FAINTEST).take(shuffled)).astype(int)
+    rows, columns = np.divmod(chosen, max(w.shape[1], 1))
+    normals = np.array([right.take(chosen), -down.take(chosen)]) / strength.take(chosen)
+    return Edges(rows + BORDER, columns + BORDER, normals=normals, w=w.take(chosen))

@@ -39,7 +39,14 @@ class SmoothDensity:
 
     def __call__(self, sin2: Floats, cos2: Floats) -> Floats:
         a = math.tan(math.radians(self.width))
-        g: Floats = (a * (sin2 + cos2) + _TINY) / (a**2 * cos2 + sin2 + _TINY)
+        # In place, because the search spends most of its time here.
+        below = a**2 * cos2
+        below += sin2
+        below += _TINY
+        g: Floats = sin2 + cos2
+        g *= a
+        g += _TINY
+        g /= below
         return g
 
 
@@ -83,13 +90,22 @@ class Evidence:
 
     def sines_and_cosines(self, frames: Floats) -> tuple[Floats, Floats]:
         """Return sin δ and cos δ, not normalised, for each frame: both (..., 3, pixels)."""
-        axes = frames.swapaxes(-1, -2).astype(np.float32)
-        return axes @ self.across, axes @ self.along
+        axes = frames.swapaxes(-1, -2)
+        flat = axes.reshape(-1, 3).astype(np.float32)
+        shape = *axes.shape[:-1], len(self.edges.w)
+        return (flat @ self.across).reshape(shape), (flat @ self.along).reshape(shape)
 
     def agreement(self, frames: Floats, density: Density) -> Floats:
-        """Return g for each frame, axis and pixel, (..., 3, pixels)."""
+        """Return g for each frame, axis and pixel, (..., 3, pixels). A frame may lack some axes."""
         sin, cos = self.sines_and_cosines(frames)
-        return density(sin * sin, cos * cos)
+        return density(np.square(sin, out=sin), np.square(cos, out=cos))
+
+
+def pooled_agreement(evidence: Evidence, g: Floats) -> Floats:
+    """Return the log posterior, from each pixel's g summed over the axes, (..., pixels)."""
+    w = evidence.edges.w
+    total: Floats = np.log(1 - (1 - STRAY) * w + ON_AXIS * w * g).sum(axis=-1, dtype=float)
+    return total
 
 
 def log_posterior(evidence: Evidence, frames: Floats, density: Density) -> Floats:
@@ -97,10 +113,7 @@ def log_posterior(evidence: Evidence, frames: Floats, density: Density) -> Float
 
     Its constant is chosen so that it is 0 when there is no grid.
     """
-    w = evidence.edges.w
-    g = evidence.agreement(frames, density).sum(axis=-2)
-    total: Floats = np.log(1 - w + w * (STRAY + ON_AXIS * g)).sum(axis=-1, dtype=float)
-    return total
+    return pooled_agreement(evidence, evidence.agreement(frames, density).sum(axis=-2))
 
 
 def label_probabilities(evidence: Evidence, angles: Angles, density: Density) -> Floats:

@@ -64,7 +64,7 @@ def _posterior_plot(
     @lru_cache(maxsize=1)  # the curve and the area under it ask for the same angles
     def curve_at(compasses: tuple[float, ...]) -> Floats:
         cameras = frame(np.array(compasses), estimate.angles.pitch, estimate.angles.roll)
-        return search.scores(estimate.pooled, cameras, result.density)
+        return search.compass_scores(estimate.pooled, cameras, result.density)
 
     marks: list[Mark] = [
         Band(

@@ -6,6 +6,7 @@ from hvgui.base.arrays import Floats, Pixels
 from hvgui.base.cache import cached
 from hvgui.figure import Mark, Mosaic, Photo, Plot, Points, Role, Segments, series
 from hvgui.inference.manhattan.camera import Angles, frame, vanishing_points
+from hvgui.inference.manhattan.edges import Edges
 from hvgui.inference.manhattan.model import Evidence, Lens, label_probabilities
 from hvgui.panels.manhattan.solve import Result, WorkingImage
 
@@ -72,11 +73,15 @@ def photo_plot(result: Result, angles: Angles | None) -> Plot:
 
 
 @cached
-def _all_evidence(image: WorkingImage, lens: Lens) -> Evidence:
-    """Return the evidence of every edge pixel, row by row, which is quickest to map."""
+def _row_by_row(image: WorkingImage) -> Edges:
+    """Return every edge pixel, row by row, which is quickest to map."""
     edges = image.edges
-    order = np.argsort(edges.rows * image.shape[1] + edges.columns)
-    return Evidence.of(edges[order], lens)
+    return edges[np.argsort(edges.rows * image.shape[1] + edges.columns)]
+
+
+@cached
+def _all_evidence(image: WorkingImage, lens: Lens) -> Evidence:
+    return Evidence.of(_row_by_row(image), lens)
 
 
 def _as_map(evidence: Evidence, image: WorkingImage, values: np.ndarray) -> Pixels:

@@ -85,8 +85,9 @@ def photograph(
     xy = in_camera[..., :2]
     # A quadrilateral is out of sight if all its corners are beyond one face of the view frustum.
     beyond = np.concatenate([xy > reach * depth, xy < -reach * depth, depth < _NEAREST], axis=-1)
-    out_of_sight = beyond.min(axis=1).max(axis=1)
-    needs_clipping = depth.min(axis=(1, 2)) < _NEAREST
+    beyond = np.ascontiguousarray(beyond.T)  # (faces, corners, quadrilaterals), to reduce quickly
+    out_of_sight = beyond.all(axis=1).any(axis=0)
+    needs_clipping = beyond[-1].any(axis=0).tolist()
 
     def projected(points: Floats) -> Floats:
         places: Floats = centre + points[..., :2] / points[..., 2:].clip(_NEAREST) * [focal, -focal]

@@ -108,7 +108,7 @@ def _estimate(
     else:
         angles = search.best_angles(image.edges, lens, density)
     compasses = np.unique(np.r_[np.arange(-45.0, 46.0), angles.compass])
-    curve = search.scores(pooled, frame(compasses, angles.pitch, angles.roll), density)
+    curve = search.compass_scores(pooled, frame(compasses, angles.pitch, angles.roll), density)
     if not rough and curve.max() > curve[compasses == angles.compass][0]:
         # On a jagged posterior the search can stop short of a place that the curve has found.
         angles = angles._replace(compass=float(compasses[curve.argmax()]))

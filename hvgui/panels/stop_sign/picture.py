@@ -52,10 +52,22 @@ def _lettering() -> Iterator[Floats]:
             yield np.array([start + across, end + across, end - across, start - across])
 
 
+def _leaves() -> Iterator[Patch]:
+    """Yield the bush's leaves within the unit disc: a sunflower's spiral, from the rim inwards."""
+    for leaf in range(60):
+        place = 0.82 * np.sqrt(1 - leaf / 60) * np.array([np.cos(2.4 * leaf), np.sin(2.4 * leaf)])
+        shade = blend(_SHADE, _LEAF, 0.45 + 0.3 * place[1] + 0.25 * np.sin(5 * leaf))
+        yield place + 0.2 * _DISC, shade
+
+
+_LETTERING = tuple(_lettering())
+_LEAVES = tuple(_leaves())
+
+
 def _patches(scene: SignScene) -> Iterator[Patch]:
     """Yield the scene's coloured polygons from back to front: sky, grass, posts, sign and bush."""
-    for low in np.linspace(0, 1, 32, endpoint=False).tolist():
-        yield _box(0, 1, low=low, high=1), blend(_HAZE, _SKY, low)
+    for low, high in pairwise(np.linspace(0, 1, 33).tolist()):
+        yield _box(0, 1, low=low, high=high), blend(_HAZE, _SKY, low)
     x = np.linspace(0, 1, 40)
     horizon = np.column_stack([x, 0.13 + 0.025 * np.sin(7 * x)])
     yield np.vstack([horizon, [1, 0], [0, 0]]), _GRASS
@@ -64,12 +76,9 @@ def _patches(scene: SignScene) -> Iterator[Patch]:
         yield _box(across - 0.012, across + 0.012, low=min(0.03, up), high=up), colour
     for size, colour in ((1, _WHITE), (0.93, _RED)):
         yield _posed(scene.truth, size * octagon.TEMPLATE[:, :2]), colour
-    yield from ((_posed(scene.truth, part), _WHITE) for part in _lettering())
+    yield from ((_posed(scene.truth, part), _WHITE) for part in _LETTERING)
     yield _posed(scene.bush, 0.9 * _DISC), _SHADE
-    for leaf in range(60):  # in a sunflower's spiral, from the rim inwards
-        place = 0.82 * np.sqrt(1 - leaf / 60) * np.array([np.cos(2.4 * leaf), np.sin(2.4 * leaf)])
-        shade = blend(_SHADE, _LEAF, 0.45 + 0.3 * place[1] + 0.25 * np.sin(5 * leaf))
-        yield _posed(scene.bush, place + 0.2 * _DISC), shade
+    yield from ((_posed(scene.bush, leaf), shade) for leaf, shade in _LEAVES)
 
 
 def picture_of(params: Params) -> Pixels:
