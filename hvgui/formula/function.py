@@ -1,7 +1,7 @@
 """A tree of plain operations, made ready to be evaluated many times."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,14 @@ from hvgui.formula.operations import OPERATIONS
 from hvgui.formula.tree import Constant, Letter, Tree, nodes_of
 
 
+class _Program(NamedTuple):
+    """A tree laid out flat. Each node has a place in a list of results, and the root is last."""
+
+    constants: list[float | None]  # by place
+    letters: list[tuple[int, str]]
+    calls: list[tuple[int, str, list[int]]]  # a place, an operation and its arguments' places
+
+
 class Function:
     """A function of its letters, which are given by keyword. It is NaN where it is undefined."""
 
@@ -21,23 +29,31 @@ class Function:
         self._derivatives: dict[str, Function] = {}
 
     @cached_property
-    def _steps(self) -> list[tuple[Tree, list[int]]]:
-        """Each node, with the places in this list of its arguments."""
+    def _program(self) -> _Program:
         nodes = nodes_of(self.tree)
         places = {id(node): place for place, node in enumerate(nodes)}
-        return [
-            (node, [places[id(each)] for each in getattr(node, "arguments", ())]) for node in nodes
-        ]
+        program = _Program([None] * len(nodes), [], [])
+        for place, node in enumerate(nodes):
+            if isinstance(node, Constant):
+                program.constants[place] = node.value
+            elif isinstance(node, Letter):
+                program.letters.append((place, node.name))
+            else:
+                arguments = [places[id(argument)] for argument in node.arguments]
+                program.calls.append((place, node.function, arguments))
+        return program
+
+    @cached_property
+    def _constant_intervals(self) -> list[Floats | None]:
+        values = self._program.constants
+        return [None if value is None else np.array([[value], [value]], float) for value in values]
 
     def _evaluate(self, values: dict[str, ArrayLike]) -> Floats:
-        results: list[Any] = []
-        for node, places in self._steps:
-            if isinstance(node, Constant):
-                results.append(node.value)
-            elif isinstance(node, Letter):
-                results.append(np.asarray(values[node.name], float))
-            else:
-                results.append(OPERATIONS[node.function](*(results[place] for place in places)))
+        results: list[Any] = self._program.constants.copy()
+        for place, name in self._program.letters:
+            results[place] = np.asarray(values[name], float)
+        for place, function, arguments in self._program.calls:
+            results[place] = OPERATIONS[function](*[results[each] for each in arguments])
         result: Floats = np.asarray(results[-1])
         shape = np.broadcast(0, *values.values()).shape
         return result if result.shape == shape else np.broadcast_to(result, shape)
@@ -60,21 +76,19 @@ class Function:
 
         Each letter is given as an interval (2, cells).
         """
-        results: list[Floats] = []
-        rough = np.zeros(np.broadcast(*intervals.values()).shape[1], bool)
+        results: list[Any] = self._constant_intervals.copy()
+        for place, name in self._program.letters:
+            results[place] = intervals[name]
+        shape = np.broadcast(*intervals.values()).shape
+        rough = np.zeros(shape[1], bool)
         with np.errstate(all="ignore"):
-            for node, places in self._steps:
-                if isinstance(node, Constant):
-                    results.append(np.full((2, 1), node.value))
-                elif isinstance(node, Letter):
-                    results.append(intervals[node.name])
-                else:
-                    interval, is_rough = BOUNDS[node.function](
-                        *(results[place] for place in places)
-                    )
-                    results.append(widened(interval))
+            for place, function, arguments in self._program.calls:
+                interval, is_rough = BOUNDS[function](*[results[each] for each in arguments])
+                results[place] = widened(interval)
+                if is_rough is not False:
                     rough |= is_rough
-        return np.broadcast_to(results[-1], (2, len(rough))), rough
+        result: Floats = results[-1]
+        return result if result.shape == shape else np.broadcast_to(result, shape), rough
 
     def derivative(self, variable: str) -> "Function":
         if variable not in self._derivatives:

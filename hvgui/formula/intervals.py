@@ -20,6 +20,7 @@ Bounds = tuple[Floats, Any]  # an interval, and where it is rough: a mask, or Fa
 _SMOOTH_SPAN = 6.0  # of the argument of exp, sin and their like
 _SMOOTH_RATIO = 8.0  # of the ends of the argument of log or 1/x
 _SATURATED = 40.0  # exp(−40) is lost beside 1
+_UNBOUNDED = np.array([[-np.inf], [np.inf]])
 
 
 def _span(interval: Floats) -> Any:
@@ -31,16 +32,28 @@ def _holds_zero(interval: Floats) -> Any:
 
 
 def _size(interval: Floats) -> Floats:
-    sizes = np.abs(interval)
-    return np.array([np.where(_holds_zero(interval), 0, sizes.min(axis=0)), sizes.max(axis=0)])
+    low, high = interval[0], interval[1]
+    return np.abs([np.maximum(np.maximum(low, -high), 0), np.maximum(-low, high)])
 
 
 def _nears_zero(interval: Floats) -> Any:
-    least, greatest = _size(interval)
-    return greatest > _SMOOTH_RATIO * least
+    """Return where an interval holds 0, or one end is many times nearer to it than the other."""
+    low, high = interval[0], interval[1]
+    return (high > _SMOOTH_RATIO * low) & (_SMOOTH_RATIO * high > low)
+
+
+def _plain_factor(interval: Floats) -> float | None:
+    """Return the one number that an interval is in every cell, unless that is 0 or infinite."""
+    if interval.size != 2:
+        return None
+    low, high = interval.ravel().tolist()
+    return float(low) if low == high and 0 < abs(low) < math.inf else None
 
 
 def _times(first: Floats, second: Floats) -> Bounds:
+    for interval, other in ((first, second), (second, first)):
+        if factor := _plain_factor(other):
+            return factor * (interval if factor > 0 else interval[::-1]), False
     products = (first[:, None] * second).reshape(4, -1)
     products[np.isnan(products)] = 0
     return np.array([products.min(axis=0), products.max(axis=0)]), False
@@ -54,6 +67,8 @@ def _reciprocal(interval: Floats) -> Floats:
 
 
 def _over(first: Floats, second: Floats) -> Bounds:
+    if divisor := _plain_factor(second):
+        return (first if divisor > 0 else first[::-1]) / divisor, False
     return _times(first, _reciprocal(second))[0], _nears_zero(second)
 
 
@@ -81,7 +96,7 @@ def _exp(interval: Floats) -> Bounds:
 
 
 def _log(interval: Floats) -> Bounds:
-    return np.log(interval.clip(0)), _nears_zero(interval)
+    return np.log(np.maximum(interval, 0)), _nears_zero(interval)
 
 
 def _cos(interval: Floats) -> Bounds:
@@ -147,4 +162,4 @@ BOUNDS: dict[str, Callable[..., Bounds]] = {
 def widened(interval: Floats) -> Floats:
     """Return an interval with no bound at an end that came out as NaN, as ∞ − ∞ does."""
     unknown = np.isnan(interval)
-    return np.where(unknown, [[-np.inf], [np.inf]], interval) if unknown.any() else interval
+    return np.where(unknown, _UNBOUNDED, interval) if np.count_nonzero(unknown) else interval

@@ -20,7 +20,7 @@ def _times(first: Any, second: Any) -> Any:
 
 def _over(first: Any, second: Any) -> Any:
     quotient = np.divide(first, second)
-    if np.isnan(second).any():
+    if not _is_plain_factor(second) and np.isnan(second).any():
         return np.where(np.isnan(second) & (first == 0), 0.0, quotient)
     return quotient
 

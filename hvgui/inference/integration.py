@@ -4,6 +4,7 @@ Samples alone can miss a thin peak. So an integrand must also bound itself over 
 cell is cut up until neither its samples nor its bounds leave room for a significant error.
 """
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Protocol
@@ -17,7 +18,12 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(_ORDER)
 # These give the last two coefficients of a cell's Legendre series, which measure its error.
 _LAST_TERMS = np.polynomial.legendre.legvander(_NODES, _ORDER - 1)[:, -2:] * _WEIGHTS[:, None]
 _PARTS = 4  # into which a cell is cut
+_SHARES = np.arange(_PARTS + 1) / _PARTS
 _FIRST_CELLS = 8
+_FINEST = 2e-13  # a cell is not cut once it is this share of its distance from 0
+_PLAIN_ROUNDS = 2  # an end of the range that is still poor after these is probably singular
+_GRADED_CUTS = 10  # that are made at once towards such an end
+_MOST_GRADED = 8  # with more poor cells than this, a round's time is in its samples
 FARTHEST = 8.0**34  # that an infinite range is followed: 5e30, whose tenth power is still finite
 _FAR = np.r_[8.0 ** np.r_[-1:10, 10:31:4], FARTHEST]
 _UNSEEN_RISE = 3.0  # in the log: a bound further above the samples than this may hide a peak
@@ -58,6 +64,14 @@ class Doubt(IntEnum):
     ROUNDING = 4
 
 
+class _Spans(NamedTuple):
+    """Cells that are not yet measured."""
+
+    rows: Ints
+    lows: Floats
+    highs: Floats
+
+
 class Cells(NamedTuple):
     """Parts of the range, each with its samples, its mass, and the error that this may have."""
 
@@ -81,7 +95,7 @@ class Cells(NamedTuple):
         return weights
 
     def chosen(self, which: Ints | Mask) -> "Cells":
-        return Cells._make(field[which] for field in self)
+        return Cells._make([field[which] for field in self])
 
 
 @dataclass(frozen=True)
@@ -110,23 +124,31 @@ def defined(logs: Floats) -> Floats:
 
 def _measure(integrands: LogIntegrands, rows: Ints, lows: Floats, highs: Floats) -> Cells:
     raw_logs = integrands.values(rows, _nodes(lows, highs))
-    (least, greatest), is_rough = integrands.bounds(rows, np.array([lows, highs]))
+    bounds, is_rough = integrands.bounds(rows, np.array([lows, highs]))
+    least, greatest = bounds[0], bounds[1]
     logs = defined(raw_logs)
-    tops = logs.max(axis=1)
-    heights = np.exp(logs - np.maximum(tops, -_HUGE)[:, None])
-    log_widths = np.log(highs - lows)
-    log_masses = tops + log_widths + np.log(heights @ _WEIGHTS / 2)
-    log_errors = tops + log_widths + np.log(np.abs(heights @ _LAST_TERMS).sum(axis=1))
-    # Where part of a cell is undefined its least value is 0, whatever the bounds say.
+    by_node = np.ascontiguousarray(logs.T)  # numpy is slow to reduce along short rows
+    tops = by_node.max(axis=0)
+    heights = np.exp(by_node - np.maximum(tops, -_HUGE))
+    widths = highs - lows
+    log_widths = np.log(widths)
+    log_areas = tops + log_widths
+    log_masses = log_areas + np.log(_WEIGHTS @ heights / 2)
+    last_terms = np.abs(_LAST_TERMS.T @ heights)
+    log_errors = log_areas + np.log(last_terms[0] + last_terms[1])
+    may_rise = greatest > tops + _UNSEEN_RISE
     is_undefined = np.isnan(raw_logs)
-    least = np.where(is_undefined.any(axis=1), -np.inf, least)
+    if is_undefined.any():
+        # Where part of a cell is undefined its least value is 0, whatever the bounds say.
+        least = np.where(is_undefined.any(axis=1), -np.inf, least)
+        may_rise &= ~is_undefined.all(axis=1)
     log_room = log_widths + greatest + np.log(-np.expm1(np.fmin(least - greatest, 0)))
-    may_hide = is_rough | ((greatest > tops + _UNSEEN_RISE) & ~is_undefined.all(axis=1))
-    log_errors = np.where(may_hide, np.fmax(log_room, log_errors), log_errors)
-    # A pole has no bound at any size. Once its cell is tiny, the mass in it is the measure.
+    log_errors = np.where(is_rough | may_rise, np.fmax(log_room, log_errors), log_errors)
     is_unbounded = greatest == np.inf
-    is_tiny = highs - lows < 1e-12 * np.maximum(np.abs(highs), 1)
-    log_errors = np.where(is_unbounded & is_tiny, log_masses + np.log(10), log_errors)
+    if is_unbounded.any():
+        # A pole has no bound at any size. Once its cell is tiny, the mass in it is the measure.
+        is_tiny = widths < 1e-12 * np.maximum(np.abs(highs), 1)
+        log_errors = np.where(is_unbounded & is_tiny, log_masses + np.log(10), log_errors)
     return Cells(rows, lows, highs, logs, log_masses, defined(log_errors), is_unbounded)
 
 
@@ -138,21 +160,41 @@ def _log_sums(rows: Ints, logs: Floats, count: int) -> Floats:
 
 
 def _first_edges(low: float, high: float) -> Floats:
-    if np.isfinite([low, high]).all():
+    if math.isfinite(low) and math.isfinite(high):
         return np.linspace(low, high, _FIRST_CELLS + 1)
     start = min(max(0.0, low), high)
-    return np.unique((start + np.r_[-_FAR, 0, _FAR]).clip(low, high))
+    return np.unique((start + np.concatenate([-_FAR, [0], _FAR])).clip(low, high))
 
 
-def _cut(integrands: LogIntegrands, cells: Cells) -> Cells:
-    edges = np.linspace(cells.lows, cells.highs, _PARTS + 1, axis=1)
+def _cut(cells: _Spans) -> _Spans:
+    """Cut each cell into equal parts."""
+    rows, lows, highs = cells
+    edges = lows[:, None] + (highs - lows)[:, None] * _SHARES
+    edges[:, -1] = highs
     # A cell of a far tail, whose ends differ by a large factor, is cut in equal ratios.
-    ratios = cells.highs / cells.lows
-    is_far = (np.abs(np.log(ratios)) > np.log(100)) & np.isfinite(np.log(ratios))
+    log_ratios = np.abs(np.log(highs / lows))
+    is_far = (log_ratios > math.log(100)) & (log_ratios < np.inf)
     if is_far.any():
-        edges[is_far] = np.geomspace(cells.lows[is_far], cells.highs[is_far], _PARTS + 1, axis=1)
-    rows = np.repeat(cells.rows, _PARTS)
-    return _measure(integrands, rows, edges[:, :-1].ravel(), edges[:, 1:].ravel())
+        edges[is_far] = np.geomspace(lows[is_far], highs[is_far], _PARTS + 1, axis=1)
+    return _Spans(rows.repeat(_PARTS), edges[:, :-1].ravel(), edges[:, 1:].ravel())
+
+
+def _graded(cells: _Spans, ends: tuple[float, float], narrowest: float) -> _Spans:
+    """Cut the cells at the ends of the range again and again, each time the part at that end.
+
+    A pole or a root there would otherwise take a round for each cut.
+    """
+    at_end = (cells.lows == ends[0]) | (cells.highs == ends[1])
+    if not at_end.any():
+        return cells
+    pieces = [_Spans._make(field[~at_end] for field in cells)]
+    for row, low, high in zip(*(field[at_end].tolist() for field in cells), strict=True):
+        end, width = (low, high - low) if low == ends[0] else (high, low - high)
+        widths = width / _PARTS ** np.arange(_GRADED_CUTS)
+        widths = widths[np.abs(widths) > max(_FINEST * abs(end), narrowest)]
+        edges = np.sort(np.append(end + np.outer(widths, _SHARES[1:-1]), [low, high]))
+        pieces.append(_Spans(np.full(len(edges) - 1, row), edges[:-1], edges[1:]))
+    return _Spans._make(map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def _judge(cells: Cells, logs: Floats, low: float, high: float) -> tuple[Ints, Floats]:
@@ -177,30 +219,50 @@ def _judge(cells: Cells, logs: Floats, low: float, high: float) -> tuple[Ints, F
     return doubts, places
 
 
+def _is_poor(cells: Cells, logs: Floats, effort: Effort, narrowest: float) -> Mask:
+    """Return which cells to cut, given each row's log integral so far."""
+    is_poor: Mask = cells.log_errors > logs[cells.rows] + math.log(effort.tolerance)
+    is_poor &= cells.highs - cells.lows > np.maximum(_FINEST * np.abs(cells.highs), narrowest)
+    if len(is_poor) + (_PARTS - 1) * np.count_nonzero(is_poor) > effort.most_cells:
+        needed = np.bincount(cells.rows, 1 + (_PARTS - 1) * is_poor)
+        is_poor &= (needed < effort.most_cells / len(logs))[cells.rows]  # give up the costliest
+    return is_poor
+
+
 def integrate(
-    integrands: LogIntegrands, count: int, low: float, high: float, effort: Effort = CAREFUL
+    integrands: LogIntegrands,
+    count: int,
+    low: float,
+    high: float,
+    effort: Effort = CAREFUL,
+    *,
+    cuts: Floats | None = None,
 ) -> Integrals:
-    """Integrate `count` integrands from low to high. Either end may be infinite."""
+    """Integrate `count` integrands from low to high. Either end may be infinite.
+
+    The range is first cut at any `cuts` too, which saves rounds if it is known where the detail is.
+    """
     edges = _first_edges(low, high)
-    rows = np.repeat(np.arange(count), len(edges) - 1)
+    narrowest = 2 * np.diff(edges).min() / float(_PARTS) ** effort.most_rounds
+    if cuts is not None:
+        edges = np.union1d(edges, cuts.clip(low, high))
+    rows, indices = np.divmod(np.arange(count * (len(edges) - 1)), len(edges) - 1)
     with np.errstate(all="ignore"):  # logs of zero, and differences of them, are everywhere
-        cells = _measure(integrands, rows, np.tile(edges[:-1], count), np.tile(edges[1:], count))
-        for _ in range(effort.most_rounds):
-            # Every cell is judged afresh, since an early total may have been far too large.
-            totals = _log_sums(cells.rows, cells.log_masses, count)
-            is_poor = cells.log_errors > totals[cells.rows] + np.log(effort.tolerance)
-            is_poor &= cells.highs - cells.lows > 2e-13 * np.abs(cells.highs)
-            needed = np.bincount(cells.rows, 1 + (_PARTS - 1) * is_poor)
-            if needed.sum() > effort.most_cells:  # the costliest rows are given up
-                is_poor &= (needed < effort.most_cells / count)[cells.rows]
-            if not is_poor.any():
-                break
-            parts = zip(
-                cells.chosen(~is_poor), _cut(integrands, cells.chosen(is_poor)), strict=True
-            )
-            cells = Cells._make(map(np.concatenate, parts))
-        cells = cells.chosen(np.lexsort((cells.lows, cells.rows)))
+        cells = _measure(integrands, rows, edges[indices], edges[indices + 1])
         logs = _log_sums(cells.rows, cells.log_masses, count)
+        for done in range(effort.most_rounds):
+            # Every cell is judged afresh, since an early total may have been far too large.
+            is_poor = _is_poor(cells, logs, effort, narrowest)
+            (poor,) = is_poor.nonzero()
+            if not len(poor):
+                break
+            spans = _cut(_Spans(cells.rows[poor], cells.lows[poor], cells.highs[poor]))
+            if done >= _PLAIN_ROUNDS and len(poor) <= _MOST_GRADED:
+                spans = _graded(spans, (edges[0], edges[-1]), narrowest)
+            parts = zip(cells.chosen(~is_poor), _measure(integrands, *spans), strict=True)
+            cells = Cells._make(map(np.concatenate, parts))
+            logs = _log_sums(cells.rows, cells.log_masses, count)
+        cells = cells.chosen(np.lexsort((cells.lows, cells.rows)))
         return Integrals(logs, *_judge(cells, logs, low, high), cells)
 
 

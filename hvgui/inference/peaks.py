@@ -51,7 +51,7 @@ class Peaks(NamedTuple):
 
     def laplace(self, count: int) -> tuple[Floats, Ints]:
         """Return each row's log of the summed Gaussians' areas, and any flaw that makes it NaN."""
-        tops = np.r_[self.log_heights, -np.inf][self.highest(count)]
+        tops = np.append(self.log_heights, -np.inf)[self.highest(count)]
         is_fatal = (self.flaws != Flaw.NONE) & (self.log_heights > tops[self.rows] - _MATTERS)
         flaws = np.zeros(count, int)
         fatal = np.flatnonzero(is_fatal)[np.argsort(self.log_heights[is_fatal])]
@@ -70,13 +70,15 @@ def brackets(
 
     Samples are in order of row and place. Any more than `depth` below its row's best is left out.
     """
-    is_first = np.diff(rows, prepend=-1) != 0
-    is_last = np.roll(is_first, -1)
-    before = np.where(is_first, -np.inf, np.roll(logs, 1))
-    after = np.where(is_last, -np.inf, np.roll(logs, -1))
-    tops = np.maximum.reduceat(logs, np.flatnonzero(is_first))[is_first.cumsum() - 1]
-    found = np.flatnonzero((logs > before) & (logs >= after))
-    found = found[logs[found] > tops[found] - depth][:_MOST_PEAKS]
+    is_first = np.ones(len(rows), bool)
+    is_first[1:] = rows[1:] != rows[:-1]
+    is_last = np.append(is_first[1:], True)
+    tops_before = np.where(is_first, logs > -np.inf, np.append(True, logs[1:] > logs[:-1]))
+    tops_after = is_last | np.append(logs[:-1] >= logs[1:], True)
+    (found,) = (tops_before & tops_after).nonzero()
+    (firsts,) = is_first.nonzero()
+    tops = np.maximum.reduceat(logs, firsts)[firsts.searchsorted(found, side="right") - 1]
+    found = found[logs[found] > tops - depth][:_MOST_PEAKS]
     ends = np.clip([low, high], -FARTHEST, FARTHEST)
     left = np.where(is_first[found], ends[0], z[found - 1])
     right = np.where(is_last[found], ends[1], z[(found + 1) % len(z)])
@@ -123,5 +125,7 @@ def find_peaks(
         | (ends[1] - places <= margin)
         | (np.abs(places) > FARTHEST / 1e6)
     )
-    flaws = np.select([at_end, is_rough, ~is_round], [Flaw.END, Flaw.KINK, Flaw.FLAT], Flaw.NONE)
+    flaws = np.where(is_round, Flaw.NONE, Flaw.FLAT)
+    flaws[is_rough] = Flaw.KINK
+    flaws[at_end] = Flaw.END
     return Peaks(rows, places, heights, curvature, flaws)

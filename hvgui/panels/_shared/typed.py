@@ -55,7 +55,7 @@ class TypedIntegrands:
         return self.log_function(**others, **{self.variable: z})
 
     def bounds(self, rows: Ints, cells: Floats) -> tuple[Floats, Mask]:
-        others = {name: np.tile(values[rows], (2, 1)) for name, values in self.by_row.items()}
+        others = {name: values[np.array([rows, rows])] for name, values in self.by_row.items()}
         return self.log_function.bounds(**others, **{self.variable: cells})
 
     def slopes(self, rows: Ints, z: Floats) -> tuple[Floats, Floats]:

@@ -1,7 +1,10 @@
 """A typed loss ρ(r), and the global minimum of its sum over the points."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -25,6 +28,8 @@ _SEARCH = Effort(tolerance=1e-6, most_rounds=40, most_cells=4000)
 _DEPTH = 10.0  # to which the search scales the deepest valley, so that none is a needle
 _BLOCK = 200_000  # residuals at a time
 _REACH = 20  # beyond the points, in their range plus σ, that is searched
+# From the middle of the points, in the same unit: close among them, and ever wider beyond.
+_FIRST_CUTS = np.sinh(np.linspace(-4, 4, 64)) / 2
 _VALLEYS = 6
 _SCAN_RESIDUALS = 4_000_000
 
@@ -71,7 +76,8 @@ class _Likelihood:
         x = self.groups.x
         s = np.r_[x[:: len(x) // 50 + 1], np.linspace(x[0] - self.sigma, x[-1] + self.sigma, 64)]
         energies = total_energy(self.loss, self.groups, self.sigma, s)
-        rises = energies[energies > energies.min()] - energies.min()
+        least = energies.min()
+        rises = energies[energies > least] - least
         return float(np.quantile(rises, 0.25)) if len(rises) else 1.0
 
     def _blocks(self, size: int) -> list[tuple[Floats, Floats]]:
@@ -99,30 +105,49 @@ class _Likelihood:
         return total, is_rough
 
 
+def _ends_of_bottom(
+    is_above: Callable[[Floats], Mask], farthest: float, parts: int
+) -> Floats | None:
+    """Return the offsets, one each way from 0, at which the energy rises above its least.
+
+    `is_above` takes offsets (2, samples). Each round cuts both brackets into `parts`.
+    """
+    outer = np.array([-1e-6, 1e-6])
+    while not (has_risen := is_above(outer[:, None])[:, 0]).all():
+        outer[~has_risen] *= 8
+        if np.abs(outer).max() >= farthest:
+            return None
+    inner = np.zeros(2)
+    width = outer
+    for _ in range(math.ceil(math.log(1e9, parts))):
+        width = width / parts
+        has_risen = is_above(inner[:, None] + width[:, None] * np.arange(1, parts))
+        inner += width * np.where(has_risen.any(axis=1), has_risen.argmax(axis=1), parts - 1)
+    return inner + width / 2
+
+
 def _middle_of_bottom(
     loss: TypedLoss, x: Floats, sigma: float, start: float, reach: float
 ) -> tuple[float, float]:
     """Return a valley's least energy over all the points, and the middle of where it is reached."""
-    from scipy.optimize import bisect, minimize_scalar
+    from scipy.optimize import minimize_scalar
+
+    residuals = (x - start) / sigma
 
     def energy(offset: float) -> float:
-        return float(loss.energy((x - start) / sigma - offset).sum())
+        return float(loss.energy(residuals - offset).sum())
 
     found = minimize_scalar(energy, bounds=(-reach, reach), options={"xatol": 1e-10})
-    bottom = min((0.0, float(found.x)), key=energy)
-    least = energy(bottom)
+    least, bottom = min((energy(0), 0.0), (float(found.fun), float(found.x)), key=itemgetter(0))
     level = least + 1e-12 * abs(least) + 1e-300
-    farthest = _REACH * (1 + np.ptp(x) / sigma)
-    ends = []
-    for side in (-1, 1):
-        step = 1e-6
-        while energy(bottom + side * step) <= level and step < farthest:
-            step *= 8
-        if step >= farthest:
-            return least, np.nan
-        bracket = bottom, bottom + side * step
-        ends.append(bisect(lambda offset: energy(offset) - level, *bracket, xtol=1e-9 * step))
-    return least, start + sigma * sum(ends) / 2
+
+    def is_above(offsets: Floats) -> Mask:
+        return loss.energy(residuals - (bottom + offsets[..., None])).sum(axis=-1) > level
+
+    # Over a few points, many offsets cost no more than one.
+    parts = min(max(1000 // len(x), 2), 64)
+    ends = _ends_of_bottom(is_above, farthest=_REACH * (1 + np.ptp(residuals)), parts=parts)
+    return least, np.nan if ends is None else start + sigma * (bottom + ends.sum() / 2)
 
 
 def _dips_near(loss: TypedLoss, x: Floats, sigma: float, place: float) -> list[tuple[float, float]]:
@@ -147,7 +172,8 @@ def global_minimum(loss: TypedLoss, x: Floats, groups: Groups, sigma: float) -> 
     reach = _REACH * (np.ptp(x) + sigma)
     low, high = float(x.min() - reach), float(x.max() + reach)
     likelihood = _Likelihood(loss, groups, sigma)
-    integrals = integrate(likelihood, 1, low, high, _SEARCH)
+    cuts = (low + high) / 2 + reach / _REACH * _FIRST_CUTS
+    integrals = integrate(likelihood, 1, low, high, _SEARCH, cuts=cuts)
     cells = integrals.cells
     rows, left, right = brackets_in(cells, low, high)
     if not len(rows) or (cells.is_unbounded & (cells.log_masses > -np.inf)).any():
@@ -188,15 +214,20 @@ def typed_sensitivity(loss: TypedLoss, rest: Groups, sigma: float, positions: Fl
     return places
 
 
-_kept = cached(TypedLoss)  # so that its derivatives outlast a drag
+@cached  # so that its derivatives outlast a drag
+def _checked_loss(tree: Tree) -> TypedLoss | float:
+    """Return the loss, or else an ordinary residual at which it has no value."""
+    loss = TypedLoss(tree)
+    r = np.arange(0, 81)[:, None] / 8 * [1, -1]
+    missing = r[~np.isfinite(loss.function(r=r))]
+    return float(missing[0]) if len(missing) else loss
 
 
 def typed_loss(params: Params) -> TypedLoss:
     """Return the typed loss, or refuse one that has no value at some ordinary residual."""
-    loss = _kept(tree_of(params, "rho"))
-    r = np.arange(0, 81)[:, None] / 8 * [1, -1]
-    if len(missing := r[~np.isfinite(loss.function(r=r))]):
-        place = place_text("r", missing[0])
+    loss = _checked_loss(tree_of(params, "rho"))
+    if not isinstance(loss, TypedLoss):
+        place = place_text("r", loss)
         raise refusal(
             params, "rho", f"it has no finite value at {place}. A residual may have either sign."
         )
