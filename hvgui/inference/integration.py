@@ -91,7 +91,8 @@ class Cells(NamedTuple):
     @property
     def log_weights(self) -> Floats:
         """The log of each sample's part of its integral, (cells, order)."""
-        weights: Floats = self.logs + np.log(np.outer((self.highs - self.lows) / 2, _WEIGHTS))
+        log_half_widths = np.log((self.highs - self.lows) / 2)
+        weights: Floats = self.logs + (log_half_widths[:, None] + np.log(_WEIGHTS))
         return weights
 
     def chosen(self, which: Ints | Mask) -> "Cells":

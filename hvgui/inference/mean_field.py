@@ -54,6 +54,8 @@ class Chain(Prior):
 
     def _bias(self, site: int, count: int) -> float | Floats:
         """Return a site's own h. A lone site is both ends of its chain."""
+        if 0 < site < count - 1:
+            return self.h
         end_count = (0, count - 1).count(site)
         return self.h + self.ends * end_count
 
@@ -89,7 +91,8 @@ class Chain(Prior):
     def field(self, m: Floats, site: int) -> Floats:
         left = m[site - 1] - 0.5 if site else 0.0
         right = m[site + 1] - 0.5 if site + 1 < len(m) else 0.0
-        return np.add(self._bias(site, len(m)), self.coupling * (left + right))
+        value: Floats = self._bias(site, len(m)) + self.coupling * (left + right)
+        return value
 
 
 def chapter_chain(coupling: float | Floats = 1.0) -> Chain:
@@ -187,7 +190,7 @@ def bound(prior: Prior, ratios: Floats, m: Floats) -> Floats:
     from scipy.special import entr
 
     entropy = (entr(m) + entr(1 - m)).sum(axis=0)
-    value: Floats = np.tensordot(ratios, m, 1) + entropy + prior.mean_score(m)
+    value: Floats = np.einsum("i,i...->...", ratios, m) + entropy + prior.mean_score(m)
     return value - prior.log_sum(np.zeros_like(ratios))
 
 
@@ -198,11 +201,13 @@ def updates(
 
     Site by site, the bound never falls. With all sites `together` it can, and m may oscillate.
     """
+    from scipy.special import expit
+
     m = np.array(start, float)
     while True:
         before = m.copy() if together else m
         for site, ratio in enumerate(ratios):
-            m[site] = logistic(ratio + prior.field(before, site))
+            m[site] = expit(ratio + prior.field(before, site))
             if not together:
                 yield m
         if together:

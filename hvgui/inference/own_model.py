@@ -62,7 +62,7 @@ def maximise_rows(
 
 def local_maxima(logs: Floats) -> list[int]:
     """Return the indices of a sampled curve's local maxima, the highest first. Its ends count."""
-    padded = np.r_[-np.inf, logs, -np.inf]
+    padded = np.concatenate([[-np.inf], logs, [-np.inf]])
     found = np.flatnonzero((logs > padded[:-2]) & (logs >= padded[2:]))
     indices: list[int] = found[np.argsort(-logs[found])].tolist()
     return indices
@@ -103,13 +103,12 @@ def best_of(s: Floats, logs: Floats, places: Floats, heights: Floats) -> Maximum
 
 def path_of(step: Callable[[float], Any], start: float, count: int, span: float) -> Floats:
     """Return a start and its iterates. They stop changing once a step is tiny beside `span`."""
-    path = np.full(count + 1, start, float)
-    settled = _SETTLED * span
-    for index in range(count):
-        path[index + 1 :] = step(path[index])
-        if abs(path[index + 1] - path[index]) < settled:
+    path = [float(start)]
+    for _ in range(count):
+        path.append(float(step(path[-1])))
+        if abs(path[-1] - path[-2]) < _SETTLED * span:
             break
-    return path
+    return np.array(path + path[-1:] * (count + 1 - len(path)))
 
 
 def climb(s: Floats, logs: Floats, start: float) -> int:

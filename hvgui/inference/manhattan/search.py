@@ -5,7 +5,14 @@ import numpy as np
 from hvgui.base.arrays import Floats
 from hvgui.inference.manhattan.camera import Angles, frame, wrap_compass
 from hvgui.inference.manhattan.edges import Edges
-from hvgui.inference.manhattan.model import Density, Evidence, Lens, SmoothDensity, log_posterior, pooled_agreement
+from hvgui.inference.manhattan.model import (
+    Density,
+    Evidence,
+    Lens,
+    SmoothDensity,
+    log_posterior,
+    pooled_agreement,
+)
 from hvgui.inference.manhattan.simplex import nelder_mead
 from hvgui.inference.numerics import refine_maxima
 

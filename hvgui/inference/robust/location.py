@@ -1,5 +1,6 @@
 """The location s that minimises Σρ((x − s)/σ), for a known σ."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,13 @@ def group_points(x: Floats) -> Groups:
 
 def total_energy(loss: Loss, groups: Groups, sigma: float, s: Floats) -> Floats:
     """Return Σρ((x − s)/σ) at each of the places s."""
-    return loss.energy((groups.x - s[..., None]) / sigma) @ groups.counts
+    residuals = groups.x[:, None] - s.ravel()  # the places are many, so they run along the rows
+    return (groups.counts @ loss.energy(residuals / sigma)).reshape(s.shape)
+
+
+def _spread(x: Floats, count: int) -> Floats:
+    """Return evenly spaced places, from the least of the points to the greatest."""
+    return np.linspace(float(x.min()), float(x.max()), count)
 
 
 def _descend(loss: Loss, x: Floats, sigma: float, start: float) -> float:
@@ -49,14 +56,14 @@ def _descend(loss: Loss, x: Floats, sigma: float, start: float) -> float:
     from scipy.optimize import brentq
 
     def pull(offset: float) -> float:
-        return float(loss.influence(residuals - offset).mean())
+        return float(loss.influence(residuals - offset).sum()) / len(x)
 
     residuals = (x - start) / sigma
     first = pull(0)
     if abs(first) < 1e-14:
         return start
     near = 0.0
-    far = 0.05 * np.sign(first)
+    far = math.copysign(0.05, first)
     while pull(far) * first > 0:
         near = far
         far = 2 * far
@@ -99,40 +106,48 @@ def estimate(loss: Loss, x: Floats, sigma: float, groups: Groups | None = None) 
         return _best_window(x, sigma, loss)
     groups = groups or group_points(x)
     near_points = np.add.outer(groups.x, sigma * np.array([-1, -0.5, 0, 0.5, 1]))
-    grid = np.unique(np.r_[near_points.ravel(), np.linspace(x.min(), x.max(), 64), x.mean()])
+    grid = np.unique(np.concatenate([near_points.ravel(), _spread(x, 64), [x.mean()]]))
     energies = total_energy(loss, groups, sigma, grid)
-    padded = np.r_[np.inf, energies, np.inf]
+    padded = np.concatenate([[np.inf], energies, [np.inf]])
     valleys = np.flatnonzero((energies < padded[:-2]) & (energies <= padded[2:]))
     deepest = valleys[np.argsort(energies[valleys])[:_VALLEYS_TRIED]]
     # A valley far shallower than the best cannot win, and descending it costs as much.
     rivals = deepest[energies[deepest] <= energies[deepest[0]] + 0.2 * len(x)]
     bottoms = [_descend(loss, x, sigma, start) for start in grid[rivals].tolist()]
+    if len(bottoms) == 1:
+        return bottoms[0]
     return min(bottoms, key=lambda s: (round(loss.energy((x - s) / sigma).sum(), 9), s))
 
 
 def sensitivity_curve(loss: Loss, rest: Groups, sigma: float, positions: Floats) -> Floats:
     """Return the estimate when one more point is at each of the positions, well enough to draw."""
-    x = np.column_stack([np.broadcast_to(rest.x, (len(positions), len(rest.x))), positions])
-    counts = np.r_[rest.counts, 1]
-    grid = np.r_[positions, rest.x, np.linspace(x.min(), x.max(), 30)]
+    rest_mean = rest.x @ rest.counts / rest.counts.sum()
+    if isinstance(loss, Gaussian):
+        means: Floats = rest_mean + (positions - rest_mean) / (rest.counts.sum() + 1)
+        return means
+    x = np.empty((len(rest.x) + 1, len(positions)))  # a column of points for each position
+    x[:-1] = rest.x[:, None]
+    x[-1] = positions
+    counts = np.append(rest.counts, 1)
+    grid = np.concatenate([positions, rest.x, _spread(x, 30)])
     if isinstance(loss, Truncated):  # its valleys are many, and narrow
-        grid = np.r_[grid, np.linspace(rest.x[0], rest.x[-1], 100)]
+        grid = np.concatenate([grid, _spread(rest.x, 100)])
     added = loss.energy((positions[:, None] - grid) / sigma)
     energies = total_energy(loss, rest, sigma, grid) + added
     # The best place on each side of the middle is refined, so that a near tie is decided truly.
-    rest_mean = rest.x @ rest.counts / rest.counts.sum()
     below = grid <= ((positions + rest_mean) / 2)[:, None]
     s = grid[[np.where(side, energies, np.inf).argmin(axis=1) for side in (below, ~below)]]
     if isinstance(loss, Huber) and counts.max() == 1:
-        s[0] = np.median(x, axis=1)  # which stays put if the minimum is an interval
-    for _ in range(1 if isinstance(loss, Gaussian) else 12):  # reweighted means never go uphill
-        residuals = (x - s[..., None]) / sigma
+        s[0] = np.median(x, axis=0)  # which stays put if the minimum is an interval
+    residuals = (x - s[:, None]) / sigma
+    for _ in range(12):  # reweighted means never go uphill
         weights = loss.weight(residuals)
-        step = weights * residuals @ counts / np.maximum(weights @ counts, 1e-300)
-        s = s + sigma * step
+        step = counts @ (weights * residuals) / np.maximum(counts @ weights, 1e-300)
+        s += sigma * step
+        residuals -= step[:, None]
         if np.abs(step).max() < 1e-3:
             break
-    lower, upper = loss.energy((x - s[..., None]) / sigma) @ counts
+    lower, upper = counts @ loss.energy(residuals)
     value: Floats = np.where(upper < lower - 1e-3, s[1], s[0])
     return value
 

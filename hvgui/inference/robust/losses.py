@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hvgui.base.arrays import Floats
-from hvgui.inference.numerics import logistic
+
+_LARGEST_EXPONENT = np.float64(700)  # whose exp is still finite
 
 
 class Loss(ABC):
@@ -42,7 +43,9 @@ class HiddenLabelLoss(Loss):
     def inlier_probability(self, r: Floats) -> Floats:
         """Return the posterior probability that a point with this residual is an inlier."""
         inlier, outlier = self.label_energies(r)
-        return logistic(outlier - inlier)
+        # numpy's exp is quicker than scipy's logistic function.
+        probability: Floats = 1 / (1 + np.exp(np.minimum(inlier - outlier, _LARGEST_EXPONENT)))
+        return probability
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class Truncated(UniformOutliers):
         return math.sqrt(2 * self.lam)
 
     def energy(self, r: Floats) -> Floats:
-        return np.minimum(*self.label_energies(r))
+        return np.minimum(r**2 / 2, self.lam)
 
     def inlier_probability(self, r: Floats) -> Floats:
         return (np.abs(r) < self.cutoff).astype(float)

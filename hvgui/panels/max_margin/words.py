@@ -15,6 +15,7 @@ from hvgui.panels.max_margin.task import is_cold_without_margin, mistake_losses
 
 LEARNERS = (("logistic", Role.EXACT), ("SVM", Role.APPROXIMATE))
 _MOST_LISTED_CLASSES = 4
+_LEAST_LEAD = 0.005  # in error rate: many test points can make a smaller lead sure, but not useful
 
 
 def _is_logistic(params: Params) -> bool:
@@ -31,7 +32,7 @@ def _nearest_tested(params: Params) -> int:
 
 
 def _held_out_verdict(errors: Floats) -> str:
-    """Name the winner, from errors (splits, learners), if it leads by two standard errors."""
+    """Name the winner, from errors (splits, learners), if its lead is sure and worth having."""
     logistic, svm = errors.mean(axis=0)
     if percent(logistic) == percent(svm):
         return f"both learners err {percent(logistic)}"
@@ -41,6 +42,8 @@ def _held_out_verdict(errors: Floats) -> str:
     )
     if abs(svm - logistic) <= 2 * held_out.standard_error(errors[:, 1] - errors[:, 0]):
         return f"{scores}: too close to call"
+    if abs(svm - logistic) < _LEAST_LEAD:
+        return f"{scores}: too close to matter"
     return f"{scores}: {'logistic' if logistic < svm else 'the SVM'} wins"
 
 

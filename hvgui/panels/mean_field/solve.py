@@ -117,7 +117,9 @@ def _run(params: Params) -> MeanFieldRun:
     if isinstance(prior, FixedCountPrior):
         branches = np.tile(prior.best_state(ratios)[:, None], 2)
     else:
-        branches = mean_field.fixed_point(prior, ratios, np.tile(_LOW_AND_HIGH, (len(ratios), 1)))
+        # One at a time, for numpy is far quicker on single numbers than on pairs.
+        starts = [np.full(len(ratios), level) for level in _LOW_AND_HIGH]
+        branches = np.transpose([mean_field.fixed_point(prior, ratios, each) for each in starts])
     low_bound, high_bound = mean_field.bound(prior, ratios, branches).tolist()
     means = branches[:, :1]
     settled = True

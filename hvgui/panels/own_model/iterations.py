@@ -31,9 +31,9 @@ _THOROUGH = MStep(nodes=64, is_condensed=True, scan=2001, peaks=256, rounds=5)
 def _condensed(nodes: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Replace each half of each cell by two nodes that have its mass, mean and variance."""
     nodes, weights = (each.reshape(len(each), 2, -1) for each in (nodes, weights))
-    masses = weights.sum(axis=2) + 1e-300
-    means = (weights * nodes).sum(axis=2) / masses
-    spreads = np.sqrt((weights * (nodes - means[..., None]) ** 2).sum(axis=2) / masses)
+    masses = np.einsum("chn->ch", weights) + 1e-300  # sum() is slow along short rows
+    means = np.einsum("chn,chn->ch", weights, nodes) / masses
+    spreads = np.sqrt(np.einsum("chn,chn->ch", weights, (nodes - means[..., None]) ** 2) / masses)
     return np.hstack([means - spreads, means + spreads]), np.hstack([masses, masses]) / 2
 
 
@@ -42,7 +42,8 @@ def _e_step(slices: Slices, how: MStep) -> tuple[Floats, Floats]:
     cells = slices.integrals.cells
     nodes = cells.nodes
     with np.errstate(invalid="ignore"):
-        weights = np.nan_to_num(np.exp(cells.log_weights - slices.integrals.logs[cells.rows, None]))
+        log_shares = cells.log_weights - slices.integrals.logs[cells.rows, None]
+    weights = np.exp(np.fmax(log_shares, -200))  # the floor spares exp its slow underflows
     if how.is_condensed:
         nodes, weights = _condensed(nodes, weights)
     rows = np.repeat(cells.rows, nodes.shape[1])

@@ -120,13 +120,13 @@ class Slices:
 
     @property
     def best_h(self) -> Floats:
-        best: Floats = np.r_[self.peaks.places, np.nan][self._highest]
+        best: Floats = np.append(self.peaks.places, np.nan)[self._highest]
         return best
 
     @cached_property
     def log_profile(self) -> Floats:
         """NaN where it cannot be trusted, as at a pole of the prior."""
-        heights = np.r_[self.peaks.log_heights, -np.inf][self._highest]
+        heights = np.append(self.peaks.log_heights, -np.inf)[self._highest]
         if self.care is ROUGH:
             return np.asarray(heights, float)
         cells = self.integrals.cells

@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from hvgui.base.cache import cached
 from hvgui.base.numerals import significant
 from hvgui.figure import Role, answer, exp_number, literal, number, tint
 from hvgui.formula.function import Function
+from hvgui.formula.tree import Tree
 from hvgui.inference.own_model import Maximum, Top
 from hvgui.inference.peaks import Flaw
 from hvgui.panels._shared.typed import FLAWS, latex_of, place_text, why_doubted
 from hvgui.panels.own_model.iterations import PATH_STEPS
-from hvgui.panels.own_model.model import Model
 from hvgui.panels.own_model.params import Params
 from hvgui.panels.own_model.plots import LAPLACE, PROBE
 from hvgui.panels.own_model.solve import Result
@@ -79,10 +80,11 @@ def equations(params: Params, result: Result) -> tuple[str, ...]:
     return model, area
 
 
-def _where_f_is_undefined(model: Model) -> str:
-    """Return one such place, if they make up more than a line of the plane."""
-    s, h = np.meshgrid(*(np.linspace(*ends, 121)[1::2] for ends in (model.s_range, model.h_range)))
-    places = np.flatnonzero(np.isnan(Function(model.f)(s=s, h=h)))
+@cached
+def _where_undefined(f: Tree, s_range: tuple[float, float], h_range: tuple[float, float]) -> str:
+    """Return one place where f is undefined, if they make up more than a line of the plane."""
+    s, h = np.meshgrid(*(np.linspace(*ends, 121)[1::2] for ends in (s_range, h_range)))
+    places = np.flatnonzero(np.isnan(Function(f)(s=s, h=h)))
     if len(places) <= len(s):
         return ""
     middle = places[len(places) // 2]
@@ -109,7 +111,7 @@ def warnings(params: Params, result: Result) -> tuple[str, ...]:
     for name, density in (("p(h)", model.prior_h), ("p(s)", model.prior_s)):
         if density.undefined:
             found.append(f"{name} is undefined {density.undefined}; those have no mass.")
-    if place := _where_f_is_undefined(model):
+    if place := _where_undefined(model.f, model.s_range, model.h_range):
         found.append(f"f is undefined in places, such as {place}; those have no mass.")
     return tuple(found)
 

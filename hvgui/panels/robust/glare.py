@@ -81,11 +81,16 @@ def picture_of(params: Params) -> Floats:
 
 def matches(params: Params) -> tuple[TemplateMatch, TemplateMatch]:
     """Search for the face with the Gaussian loss, and with the chosen one."""
-    windows = sliding_window_view(picture_of(params).astype(np.float32), (SIDE, SIDE))
-    residuals = windows - template().astype(np.float32)
+    picture = picture_of(params).astype(np.float32)
+    # What lies under each pixel of the template at every place: (SIDE, SIDE, rows, columns).
+    under = sliding_window_view(picture, (HEIGHT - SIDE + 1, WIDTH - SIDE + 1))
+    face = template().astype(np.float32)[..., None, None]
 
     def best(model: NoiseModel) -> TemplateMatch:
-        energies = model.loss.energy(residuals).mean(axis=(2, 3), dtype=float)
+        energies = np.zeros(under.shape[2:])
+        for seen, expected in zip(under, face, strict=True):  # a row fits in the processor's cache
+            energies += model.loss.energy(seen - expected).sum(axis=0, dtype=float)
+        energies /= SIDE**2
         row, column = divmod(int(energies.argmin()), energies.shape[1])
         return TemplateMatch(model, energies, (column + SIDE // 2, row + SIDE // 2))
 

@@ -197,7 +197,8 @@ def _sensitivity(loss: Loss, points: Sample, sigma: float, positions: Floats) ->
 def _after_jumps(estimates: Floats) -> Ints:
     """Return the index after each jump: a step much larger than the steps on both sides of it."""
     steps = np.abs(np.diff(estimates))
-    neighbouring_steps = np.maximum(np.r_[0, steps[:-1]], np.r_[steps[1:], 0])
+    padded = np.concatenate([[0], steps, [0]])
+    neighbouring_steps = np.maximum(padded[:-2], padded[2:])
     return np.flatnonzero(steps > 2.5 * neighbouring_steps + 1e-3 * np.ptp(estimates)) + 1
 
 
@@ -210,6 +211,8 @@ def _pull_curve(loss: Loss, points: Sample, sigma: float, axis: Axis) -> tuple[F
     positions = np.linspace(axis.low, axis.high, 91)
     estimates = _sensitivity(loss, points, sigma, positions)
     jumps = _after_jumps(estimates)
+    if not len(jumps):
+        return positions, estimates
     return np.insert(positions, jumps, np.nan), np.insert(estimates, jumps, np.nan)
 
 

@@ -31,6 +31,8 @@ _REACH = 20  # beyond the points, in their range plus σ, that is searched
 # From the middle of the points, in the same unit: close among them, and ever wider beyond.
 _FIRST_CUTS = np.sinh(np.linspace(-4, 4, 64)) / 2
 _VALLEYS = 6
+_POWERS = np.linspace(0, 1, 5)
+_HIGHEST_ENERGY = 1e200  # which an undefined one counts as
 _SCAN_RESIDUALS = 4_000_000
 
 
@@ -43,7 +45,7 @@ class TypedLoss(Loss):
         return Function(self.tree)
 
     def energy(self, r: Floats) -> Floats:
-        return np.fmin(self.function(r=r), 1e200)
+        return np.fmin(self.function(r=r), _HIGHEST_ENERGY)
 
     def influence(self, r: Floats) -> Floats:
         return self.function.derivative("r")(r=r)
@@ -55,9 +57,10 @@ class TypedLoss(Loss):
 
     def trust(self, r: Floats) -> Floats:
         """Return each residual's weight, over the greatest weight between 1 and it."""
-        sizes = np.maximum(np.abs(r), 1)[..., None] ** np.linspace(0, 1, 5)
+        sizes = np.maximum(np.abs(r), 1)[..., None] ** _POWERS
         with np.errstate(all="ignore"):
-            weights = (self.influence(sizes) - self.influence(-sizes)) / sizes
+            right, left = self.influence(np.array([sizes, -sizes]))
+            weights = (right - left) / sizes
             shares = np.nan_to_num(weights[..., -1] / weights.max(axis=-1)).clip(0, 1)
         return np.where(np.abs(r) <= 1, 1.0, shares)
 

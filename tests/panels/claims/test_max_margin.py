@@ -203,9 +203,9 @@ def errors_by_refitting(params, c):
 
 
 @pytest.mark.parametrize("preset", ["few-points", "wrong-model"])
-def test_a_learner_wins_only_by_two_standard_errors_and_no_c_is_called_best(preset):
+def test_a_learner_wins_only_by_a_sure_lead_of_half_a_point_and_no_c_is_called_best(preset):
     seen = set()
-    for c in (0.001, 0.1, 10):
+    for c in (0.001, 0.01, 0.1, 10):
         params = replace(PANEL.preset(preset), c=c)
         figure = outcome_of(PANEL, params).figure
         headline = to_plain(figure.headline)
@@ -216,7 +216,7 @@ def test_a_learner_wins_only_by_two_standard_errors_and_no_c_is_called_best(pres
         assert said == approx(errors.mean(axis=0), abs=0.06)
         leads = errors[:, 1] - errors[:, 0]
         is_clear = abs(leads.mean()) > 2 * leads.std(ddof=1) / math.sqrt(len(leads))
-        if is_clear and said[0] != said[1]:
+        if is_clear and abs(leads.mean()) >= 0.5:
             assert ("logistic wins" if leads.mean() > 0 else "the SVM wins") in headline
         else:
             assert "wins" not in headline
