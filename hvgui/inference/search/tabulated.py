@@ -20,13 +20,14 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(3)
 
 def _log_ratio(log_target: Floats, log_distractor: Floats) -> Floats:
     with np.errstate(invalid="ignore"):
-        return np.nan_to_num(log_target - log_distractor).clip(-_CERTAIN, _CERTAIN)
+        ratios = log_target - log_distractor
+    return np.where(np.isnan(ratios), 0, ratios).clip(-_CERTAIN, _CERTAIN)
 
 
 def _masses(log_density: LogDensity, edges: Floats) -> Floats:
     halves = np.diff(edges) / 2
-    x = (edges[:-1] + halves)[:, None] + halves[:, None] * _NODES
-    masses = np.exp(log_density(x) + np.log(halves)[:, None]) @ _WEIGHTS
+    x = edges[:-1] + halves + _NODES[:, None] * halves  # (nodes, cells)
+    masses = _WEIGHTS @ np.exp(log_density(x) + np.log(halves))
     shares: Floats = masses / masses.sum()
     return shares
 
@@ -37,6 +38,8 @@ def _share_above(levels: Floats) -> Floats:
     It is a half, but a long run of equal levels is a true atom, whose mass must not leak out.
     """
     is_new = np.diff(levels, prepend=-np.inf) > _TIE_BREAK
+    if np.count_nonzero(~is_new) < _LONG_RUN:
+        return np.full(len(levels), 0.5)
     runs = is_new.cumsum()
     is_atom = np.bincount(runs)[runs] > _LONG_RUN
     shares: Floats = 0.5 + 0.5 * is_atom * (1.0 * is_new - np.roll(is_new, -1))
@@ -94,8 +97,13 @@ class TabulatedItems:
     def log_ratio(self, x: Floats) -> Floats:
         return _log_ratio(self.log_density(x[..., 0], True), self.log_density(x[..., 0], False))
 
+    @cached_property
+    def _below_edges(self) -> list[Floats]:
+        """Each density's mass below each edge."""
+        return [np.append(0, masses.cumsum()) for masses in self.masses]
+
     def quantile(self, shares: Floats, target: bool) -> Floats:
-        return np.interp(shares, np.r_[0, self.masses[target].cumsum()], self.edges)
+        return np.interp(shares, self._below_edges[target], self.edges)
 
     def features(self, noise: Floats, target: bool) -> Floats:
         return self.quantile(normal_cdf(noise[..., :1]), target)
@@ -104,13 +112,14 @@ class TabulatedItems:
     def _by_level(self) -> tuple[Floats, Floats, Floats]:
         """Each cell's l in rising order, its masses (2, cells), and the CDFs at its middle."""
         masses = np.array(self.masses)
-        masses = masses[:, masses.any(axis=0)]
+        masses = masses.compress(masses.any(axis=0), axis=1)
         with np.errstate(divide="ignore"):
             levels = _log_ratio(np.log(masses[1]), np.log(masses[0]))
         order = levels.argsort()
-        masses = masses[:, order]
-        below = masses.cumsum(axis=1) - _share_above(levels[order]) * masses
-        levels = levels[order] + np.linspace(-2 * _TIE_BREAK, -_TIE_BREAK, len(order))
+        masses = masses.take(order, axis=1)
+        levels = levels[order]
+        below = masses.cumsum(axis=1) - _share_above(levels) * masses
+        levels = levels + np.linspace(-2 * _TIE_BREAK, -_TIE_BREAK, len(order))
         return levels, masses, below
 
     def cdf(self, level: Floats, target: bool) -> Floats:

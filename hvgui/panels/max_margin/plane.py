@@ -58,10 +58,12 @@ def scores_at(result: Result, across: Floats, up: Floats) -> Floats:
     Columns that are not drawn are at their means.
     """
     task = result.task
-    x = np.zeros((len(across), task.x.shape[1]))
-    drawn = np.column_stack([across, up])[:, : x.shape[1]]
-    x[:, :2] = (drawn - task.centre[:2]) / task.scale[:2]
-    return result.classifier.scores(x)
+    columns = np.zeros((task.x.shape[1], len(across)))
+    for column, drawn, centre, scale in zip(
+        columns, (across, up), task.centre, task.scale, strict=False
+    ):
+        column[:] = (drawn - centre) / scale
+    return result.classifier.scores(columns.T)
 
 
 def probe_of(params: Params, task: Task) -> tuple[float, float]:
@@ -125,6 +127,12 @@ def _decision_marks(params: Params, result: Result) -> list[Mark]:
             costly=True,
         )
     ]
+    if count == 2 and params.used_kernel == "linear":
+        # The lines are straight, so the grid's corners settle them.
+        corners = slice(None, None, cells - 1)
+        x = x[corners]
+        y = y[corners]
+        scores = scores[:, corners, corners]
     required_margins = params.used_margin * loss_matrix(params, count)
     no_margins = np.zeros(count)
 

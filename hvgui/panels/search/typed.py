@@ -53,6 +53,7 @@ def _items(distractor: Density, target: Density, ends: tuple[float, float]) -> T
     )
 
 
+@cached  # one picture asks for them many times
 def _densities(params: Params) -> list[Density]:
     names = "distractor_density", "target_density"
     return [density_of(params, name, "x", params.x_range) for name in names]
