@@ -5,6 +5,7 @@ cell is cut up until neither its samples nor its bounds leave room for a signifi
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple, Protocol
@@ -21,8 +22,8 @@ _PARTS = 4  # into which a cell is cut
 _SHARES = np.arange(_PARTS + 1) / _PARTS
 _FIRST_CELLS = 8
 _FINEST = 2e-13  # a cell is not cut once it is this share of its distance from 0
-_PLAIN_ROUNDS = 2  # an end of the range that is still poor after these is probably singular
-_GRADED_CUTS = 10  # that are made at once towards such an end
+_PLAIN_ROUNDS = 3  # an end of the range that is still poor after these is probably singular
+_NESTED_SHARES = float(_PARTS) ** -np.arange(30)  # of a cell at such an end, judged at once
 _MOST_GRADED = 8  # with more poor cells than this, a round's time is in its samples
 FARTHEST = 8.0**34  # that an infinite range is followed: 5e30, whose tenth power is still finite
 _FAR = np.r_[8.0 ** np.r_[-1:10, 10:31:4], FARTHEST]
@@ -180,20 +181,29 @@ def _cut(cells: _Spans) -> _Spans:
     return _Spans(rows.repeat(_PARTS), edges[:, :-1].ravel(), edges[:, 1:].ravel())
 
 
-def _graded(cells: _Spans, ends: tuple[float, float], narrowest: float) -> _Spans:
-    """Cut the cells at the ends of the range again and again, each time the part at that end.
+def _graded(cells: _Spans, ends: tuple[float, float], is_poor: Callable[[_Spans], Mask]) -> _Spans:
+    """Cut each cell at an end of the range again and again, while its part at that end is poor.
 
-    A pole or a root there would otherwise take a round for each cut.
+    A pole or a root there would take a round for each cut, so those parts are judged all at once.
     """
     at_end = (cells.lows == ends[0]) | (cells.highs == ends[1])
     if not at_end.any():
         return cells
+    rows = cells.rows[at_end]
+    lows = cells.lows[at_end, None]
+    highs = cells.highs[at_end, None]
+    tips = np.where(lows == ends[0], lows, highs)
+    widths = np.where(lows == ends[0], highs - lows, lows - highs) * _NESTED_SHARES  # from the tip
+    nested = _Spans(
+        rows.repeat(len(_NESTED_SHARES)),
+        lows=(tips + np.minimum(widths, 0)).ravel(),
+        highs=(tips + np.maximum(widths, 0)).ravel(),
+    )
+    is_cut = np.logical_and.accumulate(is_poor(nested).reshape(widths.shape), axis=1)
     pieces = [_Spans._make(field[~at_end] for field in cells)]
-    for row, low, high in zip(*(field[at_end].tolist() for field in cells), strict=True):
-        end, width = (low, high - low) if low == ends[0] else (high, low - high)
-        widths = width / _PARTS ** np.arange(_GRADED_CUTS)
-        widths = widths[np.abs(widths) > max(_FINEST * abs(end), narrowest)]
-        edges = np.sort(np.append(end + np.outer(widths, _SHARES[1:-1]), [low, high]))
+    for at, row in enumerate(rows):
+        cuts = tips[at] + np.outer(widths[at, is_cut[at]], _SHARES[1:-1]).ravel()
+        edges = np.sort(np.concatenate([lows[at], cuts, highs[at]]))
         pieces.append(_Spans(np.full(len(edges) - 1, row), edges[:-1], edges[1:]))
     return _Spans._make(map(np.concatenate, zip(*pieces, strict=True)))
 
@@ -248,6 +258,10 @@ def integrate(
     if cuts is not None:
         edges = np.union1d(edges, cuts.clip(low, high))
     rows, indices = np.divmod(np.arange(count * (len(edges) - 1)), len(edges) - 1)
+
+    def would_be_poor(spans: _Spans) -> Mask:
+        return _is_poor(_measure(integrands, *spans), logs, effort, narrowest)
+
     with np.errstate(all="ignore"):  # logs of zero, and differences of them, are everywhere
         cells = _measure(integrands, rows, edges[indices], edges[indices + 1])
         logs = _log_sums(cells.rows, cells.log_masses, count)
@@ -259,7 +273,7 @@ def integrate(
                 break
             spans = _cut(_Spans(cells.rows[poor], cells.lows[poor], cells.highs[poor]))
             if done >= _PLAIN_ROUNDS and len(poor) <= _MOST_GRADED:
-                spans = _graded(spans, (edges[0], edges[-1]), narrowest)
+                spans = _graded(spans, (edges[0], edges[-1]), would_be_poor)
             parts = zip(cells.chosen(~is_poor), _measure(integrands, *spans), strict=True)
             cells = Cells._make(map(np.concatenate, parts))
             logs = _log_sums(cells.rows, cells.log_masses, count)

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,8 +92,7 @@ class Chain(Prior):
     def field(self, m: Floats, site: int) -> Floats:
         left = m[site - 1] - 0.5 if site else 0.0
         right = m[site + 1] - 0.5 if site + 1 < len(m) else 0.0
-        value: Floats = self._bias(site, len(m)) + self.coupling * (left + right)
-        return value
+        return cast(Floats, self._bias(site, len(m)) + self.coupling * (left + right))
 
 
 def chapter_chain(coupling: float | Floats = 1.0) -> Chain:

@@ -220,3 +220,45 @@ def test_the_perceptron_stops_erring_on_separable_points_and_averages_after_its_
     assert all(after.loss or (after.w == before.w).all() for before, after in pairwise(run))
     assert run[-1].average == approx(np.mean([update.w for update in run[4:]], axis=0))
     assert list(structured.perceptron(Searched(), [], np.zeros(9))) == []
+
+
+@pytest.mark.parametrize("temperature", [0.01, 0.2, 1])
+def test_newtons_method_agrees_with_the_interior_point_method(temperature):
+    problem = problem_of(X, THREE, temperature=temperature)
+    found = finish(convex._newton(problem, np.zeros(9), 1e-11))
+    expected = finish(convex._interior_point(problem, 1e-11))
+    assert found.w == approx(expected.w, abs=1e-5)
+    assert found.gap == approx(found.objective - problem.dual(found.q), abs=1e-12)
+
+
+def test_a_smooth_fit_whose_pulls_cancel_has_no_weights():
+    assert not fit(np.ones((4, 2)), np.arange(4) % 2, temperature=1).w.any()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("largest", [0, 1, 1e12])
+def test_placed_outputs_agree_with_the_same_outputs_written_out(classes, largest):
+    random = np.random.default_rng(0)
+    patches = random.standard_normal((5, 7, 4))
+    labels = np.arange(7) % classes
+    hidden = random.dirichlet(np.ones(5), 7).T
+    features = np.einsum("yb,hip->yhibp", np.eye(classes), patches).reshape(classes, 5, 7, -1)
+    filled = np.einsum("hi,ihd->id", hidden, features[labels, :, range(7)])
+    listed = convex.ListedOutputs((features - filled).reshape(-1, *filled.shape))
+    placed = latent.Templates(patches, labels, 1, 0, 1, classes)._convex(hidden).outputs
+    w = random.standard_normal(4 * classes)
+    q = random.random((5 * classes, 7))
+    q[:5] *= largest > 0  # a class with no mass
+    q[0] = largest  # or an output with nearly all of it
+    assert placed.scores(w) == approx(listed.scores(w))
+    assert placed.total(q) == approx(listed.total(q))
+    assert placed.scatter(q) == approx(listed.scatter(q), abs=1e-6)
+    assert np.linalg.eigvalsh(placed.scatter(q)).min() > -1e-9
+
+
+def test_stopping_when_the_filling_repeats_changes_no_step():
+    runs = [
+        [half.bound for half in structured.concave_convex(strips(0, 1), W0, exact_refits=exact)]
+        for exact in (False, True)
+    ]
+    assert runs[0] == runs[1]

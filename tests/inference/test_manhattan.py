@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.ndimage import gaussian_filter
+from scipy.optimize import minimize, rosen
 from scipy.spatial.transform import Rotation
 
 from hvgui.inference.manhattan import camera, model, search
 from hvgui.inference.manhattan.camera import Angles
 from hvgui.inference.manhattan.edges import Edges, find_edges
+from hvgui.inference.manhattan.simplex import nelder_mead
 
 LENS = model.Lens(600, 320, 240)
 
@@ -108,3 +111,49 @@ def test_a_pixel_on_a_vanishing_point_is_neutral():
     assert model.Evidence.of(edges, LENS).agreement(camera.frame(0), model.SmoothDensity())[
         0
     ] == approx(1)
+
+
+def test_edges_agree_with_scipys_gaussian_derivatives():
+    grey = np.random.default_rng(0).uniform(0, 255, (40, 50))
+    edges = find_edges(grey)
+    right, down = (gaussian_filter(grey, 1.0, order) for order in ((0, 1), (1, 0)))
+    strength = np.hypot(right, down)
+    odds = (strength / np.percentile(strength[4:-4, 4:-4], 90)) ** 4
+    at = edges.rows, edges.columns
+    assert len(edges.w) == (odds / (1 + odds) > 0.04)[4:-4, 4:-4].sum()
+    assert edges.w == approx(odds[at] / (1 + odds[at]), abs=1e-5)
+    assert edges.normals == approx(np.array([right[at], -down[at]]) / strength[at], abs=1e-5)
+
+
+@pytest.mark.parametrize("count", [0, 3000])
+@pytest.mark.parametrize("density", [model.SmoothDensity(), model.BoxDensity()])
+def test_sharing_the_vertical_axis_changes_no_score(density, count):
+    evidence = model.Evidence.of(edges_of(Angles(20, 10, 5), count), LENS)
+    frames = camera.frame(np.arange(-45, 45.0).reshape(2, -1), 10, 5)
+    expected = search.scores(evidence, frames, density)
+    assert search.compass_scores(evidence, frames, density) == approx(expected, abs=0.01)
+
+
+def simplex_search(function, simplex, reach):
+    return nelder_mead(function, simplex, reach, place_tolerance=1e-4, value_tolerance=1e-4)
+
+
+@pytest.mark.parametrize("reach", [5, 0.8])
+@pytest.mark.parametrize("function", [rosen, lambda x: np.sqrt(np.abs(x - 1)).sum()])
+def test_the_simplex_search_ends_where_scipys_does_and_no_higher_than_it_began(function, reach):
+    simplex = np.random.default_rng(0).uniform(-0.7, 0.7, (4, 3))
+    place, value = simplex_search(function, simplex, np.full(3, reach))
+    expected = minimize(
+        function,
+        simplex[0],
+        method="Nelder-Mead",
+        bounds=[(-reach, reach)] * 3,
+        options={"initial_simplex": simplex, "maxiter": 600},
+    )
+    assert place == approx(expected.x, abs=1e-6)
+    assert value == function(place) <= min(map(function, simplex))
+
+
+def test_the_simplex_search_stays_put_on_a_level_function():
+    place, value = simplex_search(lambda _: 7.0, np.eye(3, 2), np.ones(2))
+    assert (*place, value) == (1, 0, 7)

@@ -54,12 +54,14 @@ class _PlacedOutputs:
     def scores(self, w: Floats) -> Floats:
         pixels, _, examples = self.patches.shape
         raw = w.reshape(-1, pixels) @ self.patches.reshape(pixels, -1)
-        return raw.reshape(-1, examples) - w @ self.filled
+        value: Floats = raw.reshape(-1, examples) - w @ self.filled
+        return value
 
     def total(self, q: Floats) -> Floats:
         flat = self.patches.reshape(len(self.patches), -1)
-        value: Floats = (q.reshape(-1, flat.shape[1]) @ flat.T).ravel()
-        return value - self.filled @ q.sum(axis=0)
+        by_class = q.reshape(-1, flat.shape[1]) @ flat.T
+        value: Floats = by_class.ravel() - self.filled @ q.sum(axis=0)
+        return value
 
     def scatter(self, q: Floats) -> Floats:
         """Return the scatter of each class's patches, plus that of the classes' means."""

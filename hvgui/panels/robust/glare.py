@@ -82,16 +82,17 @@ def picture_of(params: Params) -> Floats:
 def matches(params: Params) -> tuple[TemplateMatch, TemplateMatch]:
     """Search for the face with the Gaussian loss, and with the chosen one."""
     picture = picture_of(params).astype(np.float32)
+    places = HEIGHT - SIDE + 1, WIDTH - SIDE + 1
     # What lies under each pixel of the template at every place: (SIDE, SIDE, rows, columns).
-    under = sliding_window_view(picture, (HEIGHT - SIDE + 1, WIDTH - SIDE + 1))
+    under = sliding_window_view(picture, places)
     face = template().astype(np.float32)[..., None, None]
 
     def best(model: NoiseModel) -> TemplateMatch:
-        energies = np.zeros(under.shape[2:])
+        energies = np.zeros(places)
         for seen, expected in zip(under, face, strict=True):  # a row fits in the processor's cache
             energies += model.loss.energy(seen - expected).sum(axis=0, dtype=float)
         energies /= SIDE**2
-        row, column = divmod(int(energies.argmin()), energies.shape[1])
+        row, column = divmod(int(energies.argmin()), places[1])
         return TemplateMatch(model, energies, (column + SIDE // 2, row + SIDE // 2))
 
     return best(models(params)["gaussian"]), best(models(params)[params.loss])

@@ -126,7 +126,8 @@ def _ends_of_bottom(
         width = width / parts
         has_risen = is_above(inner[:, None] + width[:, None] * np.arange(1, parts))
         inner += width * np.where(has_risen.any(axis=1), has_risen.argmax(axis=1), parts - 1)
-    return inner + width / 2
+    ends: Floats = inner + width / 2
+    return ends
 
 
 def _middle_of_bottom(
@@ -145,7 +146,8 @@ def _middle_of_bottom(
     level = least + 1e-12 * abs(least) + 1e-300
 
     def is_above(offsets: Floats) -> Mask:
-        return loss.energy(residuals - (bottom + offsets[..., None])).sum(axis=-1) > level
+        energies: Floats = loss.energy(residuals - (bottom + offsets[..., None])).sum(axis=-1)
+        return energies > level
 
     # Over a few points, many offsets cost no more than one.
     parts = min(max(1000 // len(x), 2), 64)
