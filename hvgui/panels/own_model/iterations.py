@@ -11,6 +11,7 @@ from hvgui.panels.own_model.model import FINISHED, ROUGH, Model, Slices
 PATH_STEPS = 100
 _CHECKED_STEPS = np.r_[0:4, 4:PATH_STEPS:8, PATH_STEPS - 1]
 _SAME_PLACE = 2e-3  # as a share of the range of s
+_BATCH = 50_000  # values of the likelihood at once, which bounds the memory
 
 
 class MStep(NamedTuple):
@@ -68,8 +69,12 @@ def _m_step(model: Model, s: Floats, h: Floats, shares: Floats, how: MStep) -> F
 
     def objective(candidates: Floats) -> Floats:
         by_row = candidates.reshape(len(s), -1)
-        logs = model.log_likelihood(s=by_row[..., None], h=h[:, None, :])
-        expected = np.einsum("rcn,rn->rc", np.fmax(logs, -1e290), shares)
+        expected = np.empty(by_row.shape)
+        batch_size = max(_BATCH // (by_row.shape[1] * h.shape[1]), 1)
+        for start in range(0, len(s), batch_size):
+            batch = slice(start, start + batch_size)
+            logs = model.log_likelihood(s=by_row[batch, :, None], h=h[batch, None, :])
+            expected[batch] = np.einsum("rcn,rn->rc", np.fmax(logs, -1e290), shares[batch])
         return np.reshape(expected + model.log_prior_on_s(by_row), candidates.shape)
 
     scan, spacing = np.linspace(*model.s_range, how.scan, retstep=True)
