@@ -17,8 +17,9 @@ from hvgui.base.progress import Work
 P = ParamSpec("P")
 T = TypeVar("T")
 
-CAPACITY_BYTES = 64 * 2**20
+CAPACITY_BYTES = 48 * 2**20
 LARGE_CAPACITY_BYTES = 256 * 2**20
+_LARGEST_ARRAYS_KEPT = 6  # so the room for large arrays grows with the user's data
 _SCALAR_TYPES = {float, int, str, bool, type(None)}
 _LARGE_BYTES = 2 * 2**20
 _OVERHEAD_BYTES = 4096  # charged to every entry, which bounds their number too
@@ -93,8 +94,10 @@ class _Cache:
     def _trim_large(self) -> None:
         """Forget the oldest entries that hold large arrays, until those arrays fit."""
         holders = [key for key, entry in self._entries.items() if entry.large]
+        largest = max(size for _, size in self._large)
+        room = min(max(_LARGEST_ARRAYS_KEPT * largest, CAPACITY_BYTES), LARGE_CAPACITY_BYTES)
         for key in holders[:-1]:
-            if sum(size for _, size in self._large) > LARGE_CAPACITY_BYTES:
+            if sum(size for _, size in self._large) > room:
                 self._forget(key)
 
     def _forget(self, key: Hashable) -> None:

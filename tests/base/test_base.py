@@ -1,5 +1,6 @@
 import os
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -82,6 +83,14 @@ def test_stages_that_share_one_large_array_do_not_push_each_other_out():
     stage(table, 0)
     cache.clear_cache()
     assert calls[-1] == 0
+
+
+def test_a_drag_through_many_pictures_keeps_no_more_of_them_than_of_small_results():
+    picture = cache.cached(lambda index: np.full(500_000, float(index)))
+    alive = [weakref.ref(picture(index)) for index in range(40)]
+    kept = sum(each().nbytes for each in alive if each() is not None)
+    cache.clear_cache()
+    assert cache.CAPACITY_BYTES / 2 < kept <= cache.CAPACITY_BYTES
 
 
 def test_drafts_that_a_kill_left_are_cleared_but_not_one_that_is_being_written(

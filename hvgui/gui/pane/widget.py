@@ -59,6 +59,8 @@ class PaneWidget(PaneControls):
 
     def dispose(self) -> None:
         self.view.stop()
+        self.view.updater.forget()  # its pictures need not wait for the garbage collector
+        self.view.clear_page()
         self.take_sidebar()
         super().dispose()
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hvgui.gui.pane.dock import PaneDock
 
-MOST_KEPT_BEHIND = 8  # each holds some 5 MB of widgets and pictures
+MOST_KEPT_BEHIND = 6  # each holds some 5 MB of widgets and pictures
 
 
 class RecentPanes:
