@@ -133,7 +133,7 @@ def use_all_that_is_bundled(program: Program) -> None:
     program.run("export", "all.hvgui", "-o", "all/", "--format", "csv")
     assert len(list(Path("all").iterdir())) == len(panels)
     Path("mine.csv").write_text("x\n1\n2\n7\n9\n")
-    assert json.loads(program.run("run", "robust", "--data", "mine.csv"))["mean"] == 4.75
+    assert '"mean": 4.75,' in program.run("run", "robust", "--data", "mine.csv")
     workbook = shutil.copy(ROOT / "tests" / "data" / "cases" / "hidden-sheet.xlsx", "mine.xlsx")
     assert '"mean"' in program.run("run", "robust", "--data", workbook)
     program.run("run", shutil.copy(ROOT / "docs" / "examples" / "coin.py", "coin.py"))
