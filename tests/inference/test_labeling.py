@@ -2,6 +2,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from skimage.color import rgb2lab
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
@@ -120,3 +121,25 @@ def test_resampling_keeps_the_mean_and_agrees_with_whole_blocks():
     assert grids.resize_by_area(values, (4, 6)) == pytest.approx(
         grids.block_means(values, 3), rel=1e-5
     )
+
+
+def test_lab_colours_agree_with_scikit_image():
+    rgb = np.random.default_rng(0).random((3, 20, 30), np.float32) ** 3
+    assert sites.lab_from_rgb(rgb) == pytest.approx(rgb2lab(rgb, channel_axis=0), abs=1e-3)
+    greys = sites.lab_from_rgb(np.tile([0, 0.5, 1], (3, 1, 1)))
+    assert greys[0, 0, [0, 2]] == pytest.approx([0, 100], abs=1e-3)
+    assert greys[1:] == pytest.approx(0, abs=0.01)
+
+
+@pytest.mark.parametrize("states", [standard_states(4), States.of(2, standard_templates()[:1])])
+def test_totals_by_region_equal_sums_over_the_cells(states):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(3, 64, states.labels))
+    direct = values[:, np.arange(64), states.maps.reshape(-1, 64)].sum(axis=2)
+    assert states.totals(values) == pytest.approx(direct)
+    values = random.normal(size=(16, states.labels, 3))
+    for (down, across), quadrant in states.by_quadrant.items():
+        labels = states.maps.reshape(-1, 2, 4, 2, 4)[:, down, :, across].reshape(-1, 16)
+        direct = values[np.arange(16), labels].sum(axis=1)
+        assert quadrant.totals(values)[quadrant.shown] == pytest.approx(direct)
+        assert (quadrant.totals(np.ones_like(values)) == 16).all()

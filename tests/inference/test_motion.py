@@ -6,6 +6,7 @@ from scipy.ndimage import gaussian_filter, shift
 
 from hvgui.inference.grids import distance_transform
 from hvgui.inference.motion import learning, matching
+from hvgui.inference.motion.blur import gaussian_blur
 from hvgui.inference.motion.hierarchy import Hierarchy
 from hvgui.inference.motion.horn_schunck import refine_blocks
 from hvgui.inference.motion.pyramid import place_windows
@@ -151,3 +152,13 @@ def test_blocks_that_leave_the_frame_follow_their_neighbours_and_no_others_chang
     assert (matching.extrapolate_to_border(found) == true).all()
     assert (matching.extrapolate_to_border(-found) == -found).all()
     assert (matching.extrapolate_to_border(true[:, :1, :1]) == true[:, :1, :1]).all()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 70), (2, 64, 33)])
+@pytest.mark.parametrize("orders", [(0, 0), (0, 1), (1, 1), (2, 0)])
+def test_the_blur_agrees_with_scipy(shape, orders):
+    values = np.random.default_rng(0).random(shape, np.float32)
+    for sigma, truncate in ((0.7, 4), (2, 3), (6, 4)):
+        expected = gaussian_filter(values, sigma, orders, truncate=truncate, axes=(-2, -1))
+        assert gaussian_blur(values, sigma, orders, truncate) == pytest.approx(expected, abs=1e-6)
+        assert gaussian_blur(values, sigma).mean() == pytest.approx(values.mean(), rel=1e-5)

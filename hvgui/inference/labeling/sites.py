@@ -7,6 +7,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.inference.grids import block_means, resize_by_area
+from hvgui.inference.motion.blur import gaussian_blur
 
 SITES = 64
 FEATURES = 25
@@ -14,6 +15,23 @@ PRODUCTS = (FEATURES + 1) * (FEATURES + 2) // 2
 STEPS = 1500
 _BATCH = 512
 _DECAY = 1e-3
+_XYZ_FROM_RGB = np.array(
+    [
+        [0.412453, 0.357580, 0.180423],
+        [0.212671, 0.715160, 0.072169],
+        [0.019334, 0.119193, 0.950227],
+    ],
+    np.float32,
+)
+_WHITE = np.array([0.95047, 1, 1.08883], np.float32)  # D65
+
+
+def lab_from_rgb(rgb: Floats) -> Floats:
+    """Return the CIELAB colours of sRGB ones from 0 to 1. Both are (3, rows, columns)."""
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    xyz = np.tensordot(_XYZ_FROM_RGB / _WHITE[:, None], linear, axes=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
 
 def site_features(picture: Floats) -> Floats:
@@ -22,20 +40,18 @@ def site_features(picture: Floats) -> Floats:
     Six are of colour and two of place. The rest are texture: how strong an edge or a spot is, on
     average, near the site. The finest is measured before the picture is reduced to the sites.
     """
-    from scipy.ndimage import gaussian_filter as blurred
-    from skimage.color import rgb2lab
-
-    fine = rgb2lab(
-        resize_by_area(picture.transpose(2, 0, 1), (2 * SITES, 2 * SITES)), channel_axis=0
-    )
+    fine = lab_from_rgb(resize_by_area(picture.transpose(2, 0, 1), (2 * SITES, 2 * SITES)))
     lab = block_means(fine, 2)
-    colour = [blurred(channel, sigma) for sigma in (1, 4) for channel in lab]
+    colour = [*gaussian_blur(lab, 1), *gaussian_blur(lab, 4)]
     orders = (0, 1), (1, 0), (0, 2), (1, 1), (2, 0)
-    edges = [np.abs(blurred(lab[0], sigma, order)) for sigma in (0.7, 2) for order in orders]
-    grain = block_means(np.abs([*np.gradient(fine[0]), fine[0] - blurred(fine[0], 1)]), 2)
-    mottle = block_means(np.hypot(*(channel - blurred(channel, 2) for channel in fine[1:])), 2)
-    texture = [blurred(strength, 2) for strength in (*edges, mottle)]
-    texture += [blurred(strength, sigma) for sigma in (1.5, 6) for strength in grain]
+    edges = [np.abs(gaussian_blur(lab[0], sigma, order)) for sigma in (0.7, 2) for order in orders]
+    grain = block_means(np.abs([*np.gradient(fine[0]), fine[0] - gaussian_blur(fine[0], 1)]), 2)
+    mottle = block_means(np.hypot(*(fine[1:] - gaussian_blur(fine[1:], 2))), 2)
+    texture = [
+        *gaussian_blur(np.array([*edges, mottle]), 2),
+        *gaussian_blur(grain, 1.5),
+        *gaussian_blur(grain, 6),
+    ]
     down, across = np.mgrid[:SITES, :SITES] / (SITES - 1)
     features = [*colour, *np.log(np.add(texture, 0.05)), down, np.abs(across - 0.5)]
     return np.array(features, np.float32).reshape(FEATURES, -1).T

@@ -1,8 +1,9 @@
 """A node's states: a template, which divides its 8 × 8 cells, and a label for each region."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import permutations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,6 +32,47 @@ def standard_templates() -> Ints:
     ]
     stripes = [np.digitize(axis, (-1, 1)) for axis in (y, x)]
     return np.array([np.zeros_like(x), *two_regions, *junctions, *stripes], int)
+
+
+def _region_totals(regions: Floats, parts: Ints, values: Floats) -> Floats:
+    """Sum values (cells, labels, n) over some label maps, into (maps, n).
+
+    The maps share a few regions, so each region is summed once for each label, and a map adds up
+    its `parts`: (regions of a map, maps) indices of those sums, where the last index is nothing.
+    """
+    count = values.shape[2]
+    sums = (regions @ values.reshape(len(values), -1)).reshape(-1, count)
+    sums = np.vstack([sums, np.zeros(count, sums.dtype)])
+    totals: Floats = sums.take(parts[0], axis=0)
+    for part in parts[1:]:
+        totals += sums.take(part, axis=0)
+    return totals
+
+
+class Quadrant(NamedTuple):
+    """The patterns that one quadrant of a node can show, as regions with labels."""
+
+    regions: Floats  # (regions, 16) masks
+    parts: Ints  # (regions of a pattern, patterns), as in `States`
+    shown: Ints  # each state's pattern, among these
+
+    @classmethod
+    def of(cls, patterns: Floats, shown: Ints) -> "Quadrant":
+        """Return those of the patterns (patterns, 16, labels) that the states show."""
+        used, shown = np.unique(shown, return_inverse=True)
+        labels = patterns.shape[2]
+        bits = 2 ** np.arange(16)
+        codes = bits @ patterns[used].astype(int)  # each label's region, as a number
+        distinct, region = np.unique(codes, return_inverse=True)
+        nothing = len(distinct) * labels
+        parts = np.sort(np.where(codes > 0, region * labels + np.arange(labels), nothing), axis=1)
+        most = np.count_nonzero(codes, axis=1).max()
+        regions = (distinct[:, None] & bits > 0).astype(np.float32)
+        return cls(regions, parts.T[:most].copy(), shown)
+
+    def totals(self, values: Floats) -> Floats:
+        """Sum values (16, labels, n) over each pattern, into (patterns, n)."""
+        return _region_totals(self.regions, self.parts, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,12 +142,18 @@ class States:
             quadrants=pattern_indices.reshape(2, 2, -1),
         )
 
+    @cached_property
+    def by_quadrant(self) -> dict[tuple[int, int], Quadrant]:
+        """Return the patterns of each quadrant, by its row and column."""
+        patterns = self.patterns.reshape(-1, 16, self.labels)
+        return {
+            (down, across): Quadrant.of(patterns, self.quadrants[down, across])
+            for down, across in np.ndindex(2, 2)
+        }
+
     def totals(self, values: Floats) -> Floats:
         """Sum values (nodes, cells, labels) over each state's label map, into (nodes, states)."""
-        sums = np.pad((self.regions @ values).reshape(len(values), -1), ((0, 0), (0, 1)))
-        first, second, third = (sums.take(part, axis=1) for part in self.parts)
-        value: Floats = first + second + third
-        return value
+        return _region_totals(self.regions, self.parts, values.transpose(1, 2, 0)).T.copy()
 
 
 @cache

@@ -12,14 +12,14 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.inference.grids import block_means
-from hvgui.inference.labeling.states import CELLS, States
+from hvgui.inference.labeling.states import CELLS, Quadrant, States
 from hvgui.inference.learning.structured import Guess
 
 Parse = list[Ints]
 Cells = Sequence[Floats]  # for each level, (nodes, cells, channels)
 
 KEPT = 30
-_MOST_PRODUCTS = 4 * 10**6  # at once, which bounds the memory when little is pruned
+_BATCH = 256  # children's states at once, so that their totals stay in the processor's cache
 
 
 def cells_of(sites: Floats, levels: int) -> list[Floats]:
@@ -34,6 +34,24 @@ def cells_of(sites: Floats, levels: int) -> list[Floats]:
         views.append(blocks.reshape(4**level, CELLS**2, -1).astype(np.float32))
         sites = block_means(sites, 2)
     return views[::-1]
+
+
+def _messages(quadrant: Quadrant, scores: Floats, agreement: Floats) -> Floats:
+    """Return each child's best total under each state of its parent: (children, states).
+
+    The children are all in one quadrant. Their kept states have `scores` (children, kept), and
+    `agreement` (children, kept, 16, labels) with each label that the parent may give each cell.
+    """
+    children, kept = scores.shape
+    best = np.full((children, quadrant.parts.shape[1]), -np.inf, np.float32)
+    step = max(_BATCH // kept, 1)
+    for first in range(0, children, step):
+        batch = slice(first, first + step)
+        values = agreement[batch].reshape(-1, *agreement.shape[2:])
+        totals = quadrant.totals(values.transpose(1, 2, 0))
+        totals += scores[batch].ravel()
+        best[batch] = totals.T.copy().reshape(-1, kept, len(totals)).max(axis=1)
+    return best.take(quadrant.shown, axis=1)
 
 
 class QuadtreeWeights(NamedTuple):
@@ -139,25 +157,14 @@ class Tree:
         data = weights.data[level].astype(np.float32)
         horizontal = weights.horizontal[level].astype(np.float32)
         by_label = cells[level] @ (data / CELLS**2)
-        scores: Floats = self.states.totals(by_label) + self.states.horizontal @ horizontal
+        scores = self.states.totals(by_label)
+        scores += self.states.horizontal @ horizontal
         return scores
 
-    def _messages(self, scores: Floats, kept: Ints, vertical: Floats) -> tuple[Floats, Floats]:
-        """Return the kept states' agreement with any label, and each pattern's best total."""
-        states = self.states
-        shares = states.coarse[kept].reshape(-1, states.labels)
-        agreement = (shares @ (vertical.T / 16)).reshape(*kept.shape, -1)
-        own = np.take_along_axis(scores, kept, axis=1)
-
-        def best_totals(nodes: Ints) -> Floats:
-            flat = agreement[nodes].reshape(-1, agreement.shape[2])
-            by_pattern = (flat @ states.patterns.T).reshape(*kept[nodes].shape, -1)
-            best: Floats = (by_pattern + own[nodes, :, None]).max(axis=1)
-            return best
-
-        batch_count = kept.size * len(states.patterns) // _MOST_PRODUCTS + 1
-        batches = np.array_split(np.arange(len(kept)), min(batch_count, len(kept)))
-        return agreement, np.concatenate([best_totals(nodes) for nodes in batches])
+    def _agreement(self, kept: Ints, vertical: Floats) -> Floats:
+        """Return the kept states' vertical terms under any label: (nodes, kept, 16, labels)."""
+        shares = self.states.coarse[kept]
+        return (shares.reshape(-1, self.states.labels) @ (vertical.T / 16)).reshape(shares.shape)
 
     def best(
         self, weights: QuadtreeWeights, cells: Cells, keep: int = KEPT, pin: Pin | None = None
@@ -178,16 +185,17 @@ class Tree:
             side = 2 ** (level - 1)
             if pin:
                 kept = np.hstack([kept, np.tile(np.arange(states.labels), (len(kept), 1))])
-            agreement, best = self._messages(upward[level], kept, vertical[level - 1])
-            for down, across in np.ndindex(2, 2):
-                children = best.reshape(side, 2, side, 2, -1)[:, down, :, across]
-                children = children.reshape(side**2, -1)
-                upward[level - 1] += children.take(states.quadrants[down, across], axis=1)
-            passed.append((kept, agreement))
+            scores = np.take_along_axis(upward[level], kept, axis=1)
+            agreement = self._agreement(kept, vertical[level - 1])
+            nodes = np.arange(len(kept)).reshape(2 * side, 2 * side)
+            for (down, across), quadrant in states.by_quadrant.items():
+                children = nodes[down::2, across::2].ravel()
+                upward[level - 1] += _messages(quadrant, scores[children], agreement[children])
+            passed.append((kept, scores, agreement.reshape(*kept.shape, -1)))
         parse = [upward[0].argmax(axis=1)]
-        for level, (kept, agreement) in enumerate(reversed(passed), start=1):
+        for level, (kept, scores, agreement) in enumerate(reversed(passed), start=1):
             totals = (agreement @ states.patterns[self._patterns(parse, level), :, None])[..., 0]
-            choice = (totals + np.take_along_axis(upward[level], kept, axis=1)).argmax(axis=1)
+            choice = (totals + scores).argmax(axis=1)
             parse.append(kept[np.arange(len(kept)), choice])
         return BestParse(parse, float(upward[0].max()), upward)
 

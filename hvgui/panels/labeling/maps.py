@@ -28,6 +28,7 @@ from hvgui.inference.grids import resize_nearest
 from hvgui.model import Gesture, nearest_values, with_values
 from hvgui.panels.labeling.params import Params
 from hvgui.panels.labeling.pictures import LabelledPicture, noisy, picture_of, source_of
+from hvgui.panels.labeling.regions import depths
 from hvgui.panels.labeling.solve import Result, chosen_node
 
 # In the order of our classes, so that grass is green and the sky is blue.
@@ -87,14 +88,13 @@ def _class_names(
     labels: Ints, words: tuple[str, ...], width: float, most: int, size: float = 0.72
 ) -> list[Mark]:
     """Name each large class, at the point that is farthest from its region's edge."""
-    from scipy.ndimage import distance_transform_cdt
-
     coarse = resize_nearest(labels, (32, 32))
+    all_depths = depths(coarse)
     marks = list[Mark]()
     sizes = np.bincount(coarse.ravel(), minlength=len(words))[: len(words)]
     for label in np.argsort(-sizes, kind="stable")[:most].tolist():
         if sizes[label] > _SMALLEST_NAMED * coarse.size:
-            depth = distance_transform_cdt(np.pad(coarse == label, 1))[1:-1, 1:-1]
+            depth = all_depths * (coarse == label)
             deepest = np.argwhere(depth == depth.max())
             row, column = (deepest[len(deepest) // 2] + 0.5) / 32
             marks.append(

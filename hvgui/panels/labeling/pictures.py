@@ -1,6 +1,7 @@
 """The pictures to label: generated, shipped, the user's own, or a folder's."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -127,13 +128,17 @@ def picture_of(source: Source) -> LabelledPicture:
     return LabelledPicture(source.pixels)
 
 
+@lru_cache(maxsize=1)  # it is large, and only a drag asks for the same again
+def _unit_noise(shape: tuple[int, ...], seed: int) -> Floats:
+    return np.random.default_rng([seed, 9]).standard_normal(shape, np.float32)
+
+
 def noisy(pixels: Pixels, noise: float, seed: int) -> Floats:
     """Return the colours from 0 to 1, with Gaussian noise of that standard deviation."""
     colours = pixels / np.float32(255)
     if noise:
-        random = np.random.default_rng([seed, 9])
-        colours = colours + noise * random.standard_normal(pixels.shape, np.float32)
-    return colours.clip(0, 1)
+        colours += noise * _unit_noise(pixels.shape, seed)
+    return colours.clip(0, 1, out=colours)
 
 
 def source_of(params: Params) -> Source:

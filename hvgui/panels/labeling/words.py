@@ -10,18 +10,11 @@ from hvgui.panels._shared.learning_curve import progress_of, tests_of
 from hvgui.panels._shared.scores import Term, sum_of_terms
 from hvgui.panels.labeling.maps import BOUNDARIES, CHANGED, LOCAL, NODES, QUADTREE
 from hvgui.panels.labeling.params import Params, is_generated
+from hvgui.panels.labeling.regions import count_regions
 from hvgui.panels.labeling.solve import THOROUGH, Result
 from hvgui.panels.labeling.train import STEP, WATCHED
 
 _MOST_NAMED = 3  # classes in a headline
-
-
-def _count_regions(labels: Ints) -> int:
-    """Count a label map's connected regions. Cells that touch at a corner are connected."""
-    from scipy.ndimage import label
-
-    neighbours = np.ones((3, 3))
-    return sum(int(label(labels == value, neighbours)[1]) for value in np.unique(labels))
 
 
 def _shares_of_classes(labels: Ints) -> dict[int, float]:
@@ -43,8 +36,8 @@ def _classes_seen(labels: Ints, class_names: tuple[str, ...]) -> str:
 
 def _regions_headline(result: Result) -> str:
     """Say what each model sees in a picture that cannot be scored."""
-    local_count = _count_regions(result.local)
-    tree_count = _count_regions(result.labels)
+    local_count = count_regions(result.local)
+    tree_count = count_regions(result.labels)
     local_regions = counted(local_count, "region")
     tree_regions = "as many" if tree_count == local_count else counted(tree_count, "region")
     local_seen = _classes_seen(result.local, result.learnt.words)
@@ -77,8 +70,8 @@ def _accuracy_headline(result: Result, local_accuracy: float, tree_accuracy: flo
         tree = tint(QUADTREE, f"the quadtree gets {tree_share} of pixels right")
         local = "so does the local classifier" if is_tie else f"the local classifier, {local_share}"
         return f"Over {counted(result.split_size, 'test picture')} {tree}; {tint(LOCAL, local)}."
-    local_count = _count_regions(result.local)
-    tree_count = _count_regions(result.labels)
+    local_count = count_regions(result.local)
+    tree_count = count_regions(result.labels)
     tree_regions = "as many" if tree_count == local_count else counted(tree_count, "region")
     tree_right = "as accurately" if is_tie else f"{tree_share} right"
     local = f"The local classifier makes {counted(local_count, 'region')}, {local_share} right"
