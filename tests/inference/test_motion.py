@@ -7,6 +7,7 @@ from scipy.ndimage import gaussian_filter, shift
 from hvgui.inference.grids import distance_transform
 from hvgui.inference.motion import learning, matching
 from hvgui.inference.motion.blur import gaussian_blur
+from hvgui.inference.motion.edges import edges_between
 from hvgui.inference.motion.hierarchy import Hierarchy
 from hvgui.inference.motion.horn_schunck import refine_blocks
 from hvgui.inference.motion.pyramid import place_windows
@@ -162,3 +163,33 @@ def test_the_blur_agrees_with_scipy(shape, orders):
         expected = gaussian_filter(values, sigma, orders, truncate=truncate, axes=(-2, -1))
         assert gaussian_blur(values, sigma, orders, truncate) == pytest.approx(expected, abs=1e-6)
         assert gaussian_blur(values, sigma).mean() == pytest.approx(values.mean(), rel=1e-5)
+
+
+@pytest.mark.parametrize("loops", [True, False])
+@pytest.mark.parametrize("shape", [(1, 1), (2, 5), (7, 6)])
+def test_every_form_of_the_edges_joins_each_parent_to_the_children_about_it(shape, loops):
+    below, above = Hierarchy(costs(0, 1, 1, *shape), levels=1, loops=loops).shapes
+    offsets = (-1, 0, 1) if loops else (0, 1)
+    expected = {
+        (child, parent)
+        for child, (y, x) in enumerate(np.ndindex(below))
+        for parent, (row, column) in enumerate(np.ndindex(above))
+        if y - 2 * row in offsets and x - 2 * column in offsets
+    }
+    edges = edges_between(below, above, loops)
+    assert sorted(zip(*edges.ends, strict=True)) == sorted(expected)
+    nodes, is_present = edges.parents
+    assert set(zip(is_present.nonzero()[1], nodes[is_present], strict=True)) == expected
+    nodes, is_present = edges.children
+    assert set(zip(nodes[is_present], is_present.nonzero()[1], strict=True)) == expected
+
+
+def test_when_the_sweeps_have_settled_no_one_node_can_lower_the_energy():
+    graph = Hierarchy(costs(3, 3, 3, 6, 7), levels=2)
+    *_, solution = graph.quick_solutions(W, sweeps=12)
+    least = energy(graph, solution)
+    for level, flow in enumerate(solution):
+        for node, velocity in product(np.ndindex(flow.shape[1:]), product((-1, 0, 1), repeat=2)):
+            changed = [each.copy() for each in solution]
+            changed[level][:, *node] = velocity
+            assert energy(graph, changed) >= least - 1e-4

@@ -10,24 +10,38 @@ placed it elsewhere.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise, product
-from types import EllipsisType
+from itertools import count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints, Mask
 from hvgui.inference.grids import distance_transform
+from hvgui.inference.motion.edges import CHILD, PARENT, Edges, Window, edges_between
 
 LEVELS = 4  # of parents
-Window = tuple[EllipsisType, slice, slice]
 Solution = list[Ints]
 
 
-def _spans(children: int, parents: int, offset: int) -> tuple[slice, slice]:
-    """Return two slices along one axis: the children at 2i + offset, and their parents i."""
-    first = 1 if offset < 0 else 0
-    last = min(parents, (children - offset + 1) // 2)
-    return slice(2 * first + offset, 2 * last + offset - 1, 2), slice(first, last)
+class _Springs(NamedTuple):
+    """The smoothness terms on some nodes, with their neighbours held still."""
+
+    anchors: Floats  # the neighbours' velocities, (u and v, slots, nodes)
+    slopes: Floats  # (slots, nodes), and 0 in an empty slot
+
+
+def _cheapest_states(table: Floats) -> Ints:
+    """Return each node's cheapest state in a table (v, u, nodes), from its window's centre."""
+    down, across, nodes = table.shape
+    # The best v, and then its best u: `argmin` over a leading axis is slow, and `min` is quick.
+    v = table.min(axis=1).argmin(axis=0)
+    u = table[v, :, np.arange(nodes)].argmin(axis=1)
+    return np.array([u - across // 2, v - down // 2])
+
+
+def _by_node(table: Floats) -> Floats:
+    """Return a table (v, u, rows, columns) as (v, u, nodes)."""
+    return table.reshape(*table.shape[:2], -1)
 
 
 def _median_of_known(values: Floats) -> Floats:
@@ -89,22 +103,16 @@ class Hierarchy:
         return shapes
 
     @cached_property
+    def _edges(self) -> list[Edges]:
+        return [edges_between(below, above, self.loops) for below, above in pairwise(self.shapes)]
+
+    @property
     def links(self) -> list[list[tuple[Window, Window]]]:
         """Return the edges under each level of parents, in sheets.
 
         A sheet is a window of children, and the window that holds a parent for each.
         """
-        first_offset = -1 if self.loops else 0
-        links = []
-        for below, above in pairwise(self.shapes):
-            sheets: list[tuple[Window, Window]] = []
-            for down, across in product(range(first_offset, 2), repeat=2):
-                child_rows, rows = _spans(below[0], above[0], down)
-                child_columns, columns = _spans(below[1], above[1], across)
-                if rows.start < rows.stop and columns.start < columns.stop:
-                    sheets.append(((..., child_rows, child_columns), (..., rows, columns)))
-            links.append(sheets)
-        return links
+        return [edges.sheets for edges in self._edges]
 
     @cached_property
     def _centres(self) -> Solution:
@@ -113,36 +121,32 @@ class Hierarchy:
             return [np.zeros((2, *shape), int) for shape in self.shapes]
         return self.with_parents(self.centres)
 
-    def _velocities(self, level: int) -> tuple[Floats, Floats]:
-        """Return the values of u and of v in a level's windows, each as (values, rows, columns)."""
-        down, across = (
-            np.arange(count)[:, None, None] - count // 2 for count in self.costs.shape[1:3]
+    def _velocities(self, centres: Ints) -> tuple[Floats, Floats]:
+        """Return the values of u and of v in windows about centres (2, nodes): (values, nodes)."""
+        u, v = (
+            np.arange(-reach, reach + 1, dtype=np.float32)[:, None] + centre.astype(np.float32)
+            for reach, centre in zip(self.reach, centres, strict=True)
         )
-        u, v = self._centres[level]
-        return (u + across).astype(np.float32), (v + down).astype(np.float32)
+        return u, v
 
     def _speed(self, u: Floats, v: Floats) -> Floats:
         return np.hypot(u, v) if self.round_slowness else np.abs(u) + np.abs(v)
 
     def own(self, w: Floats) -> Floats:
         """Return what each state costs a leaf by itself."""
-        u, v = self._velocities(0)
+        centres = self._centres[0].reshape(2, -1)
         if self.centres is None:  # one leaf's velocities serve for all
-            u = u[:, :1, :1]
-            v = v[:, :1, :1]
+            centres = centres[:, :1]
+        u, v = self._velocities(centres)
         grey, gradient, slow = w[:3].tolist()
-        value: Floats = (
-            grey * self.costs[0]
-            + gradient * self.costs[1]
-            + (slow + self.tie_break) * self._speed(u, v[:, None])
-        )
-        return value
+        own: Floats = grey * _by_node(self.costs[0])
+        own += gradient * _by_node(self.costs[1])
+        own += (slow + self.tie_break) * self._speed(u, v[:, None])
+        return own.reshape(self.costs.shape[1:])
 
     def best(self, table: Floats, level: int = 0) -> Ints:
         """Return the flow (2, rows, columns) that takes each node's cheapest state in a table."""
-        down, across = table.shape[:2]
-        v, u = np.divmod(table.reshape(down * across, *table.shape[2:]).argmin(axis=0), across)
-        flow = np.array([u - across // 2, v - down // 2])
+        flow = _cheapest_states(_by_node(table)).reshape(2, *table.shape[2:])
         return flow if self.centres is None else flow + self._centres[level]
 
     def is_on_edge(self, leaves: Ints) -> Mask:
@@ -159,32 +163,50 @@ class Hierarchy:
         right, below = solution[0] - self._centres[0]
         leaf_costs = self.costs[:, below + down, right + across, *np.indices(u.shape)]
         data = leaf_costs.sum(axis=(1, 2), dtype=float)
-        smooth = [
-            sum(
-                np.abs(solution[level][child] - solution[level + 1][parent]).sum()
-                for child, parent in sheets
+        smooth = []
+        for edges, flows in zip(self._edges, pairwise(solution), strict=True):
+            child, parent = (
+                flow.reshape(2, -1).take(nodes, axis=1)
+                for flow, nodes in zip(flows, edges.ends, strict=True)
             )
-            for level, sheets in enumerate(self.links)
-        ]
+            smooth.append(np.abs(child - parent).sum())
         value: Floats = np.r_[data, self._speed(u, v).sum(), smooth, np.zeros(LEVELS - self.levels)]
         return value
 
-    def _neighbour_costs(
-        self, w: Floats, solution: Solution, level: int, from_below: bool
-    ) -> Floats:
-        """Return each state's cost, given the parents' choices and perhaps the children's."""
-        velocities = self._velocities(level)
-        by_axis = [np.zeros_like(values) for values in velocities]
-        for axis, values in enumerate(velocities):
-            if level < self.levels:
-                for child, parent in self.links[level]:
-                    above = solution[level + 1][axis][parent].astype(np.float32)
-                    by_axis[axis][child] += float(w[3 + level]) * np.abs(values[child] - above)
-            if level > 0 and from_below:
-                for child, parent in self.links[level - 1]:
-                    below = solution[level - 1][axis][child].astype(np.float32)
-                    by_axis[axis][parent] += float(w[2 + level]) * np.abs(values[parent] - below)
-        return by_axis[0] + by_axis[1][:, None]
+    def _springs(self, w: Floats, solution: Solution, level: int, from_below: bool) -> _Springs:
+        """Return the springs from a level's nodes to their parents, and perhaps their children."""
+        sides = []
+        if level < self.levels:
+            sides.append((self._edges[level].parents, solution[level + 1], w[3 + level]))
+        if level > 0 and from_below:
+            sides.append((self._edges[level - 1].children, solution[level - 1], w[2 + level]))
+        anchors = [np.empty((2, 0, self._centres[level][0].size))]
+        slopes = [anchors[0][0]]
+        for neighbours, flow, slope in sides:
+            anchors.append(flow.reshape(2, -1).take(neighbours.nodes, axis=1))
+            slopes.append(slope * neighbours.is_present)
+        return _Springs(np.hstack(anchors, dtype=np.float32), np.vstack(slopes, dtype=np.float32))
+
+    def _spring_costs(self, springs: _Springs, level: int, nodes: Ints) -> Floats:
+        """Return what the springs charge each state of those nodes: (v, u, nodes)."""
+        velocities = self._velocities(self._centres[level].reshape(2, -1).take(nodes, axis=1))
+        slopes = springs.slopes.take(nodes, axis=1)
+        by_axis = []
+        for values, anchors in zip(velocities, springs.anchors.take(nodes, axis=2), strict=True):
+            stretch = values - anchors[:, None]
+            np.abs(stretch, out=stretch)
+            stretch *= slopes[:, None]
+            by_axis.append(stretch.sum(axis=0))
+        costs: Floats = by_axis[0] + by_axis[1][:, None]
+        return costs
+
+    def beliefs(self, w: Floats, upward: Floats, solution: Solution, level: int = 0) -> Floats:
+        """Return a level's `upward` costs, plus those of parting from the parents' choices."""
+        springs = self._springs(w, solution, level, from_below=False)
+        nodes = np.arange(upward[0, 0].size)
+        beliefs = self._spring_costs(springs, level, nodes).reshape(upward.shape)
+        beliefs += upward
+        return beliefs
 
     def _message(self, table: Floats, slope: float) -> Floats:
         """Return the min-sum message that nodes with these costs send along an edge."""
@@ -194,39 +216,61 @@ class Hierarchy:
         """Return how far each parent's window lies from its child's, in one sheet of edges."""
         return self._centres[level + 1][parent] - self._centres[level][child]
 
-    def _descend(self, w: Floats, upward: list[Floats]) -> tuple[Solution, Floats]:
-        """Return each level's best states given those above, and the leaves' beliefs."""
+    def _ascend(self, w: Floats) -> list[Floats]:
+        """Return each level's costs, with the least of all that is below, by a pass upwards."""
+        upward = [self.own(w)]
+        for level, sheets in enumerate(self.links):
+            message = self._message(upward[-1], w[3 + level])
+            # A sheet skips every other node, so it is added faster with a node's states together.
+            message = np.asfortranarray(message)
+            total = np.zeros((*message.shape[:2], *self.shapes[level + 1]), np.float32, order="F")
+            for child, parent in sheets:
+                offsets = self._offsets(level, child, parent)
+                total[parent] += shift_message(message[child], offsets, w[3 + level])
+            upward.append(np.ascontiguousarray(total))
+        return upward
+
+    def _descend(self, w: Floats, upward: list[Floats]) -> Solution:
+        """Return each level's best states, given those above."""
         solution: Solution = [np.empty(0, int)] * len(upward)
         for level in reversed(range(len(upward))):
-            beliefs = upward[level] + self._neighbour_costs(w, solution, level, from_below=False)
-            solution[level] = self.best(beliefs, level)
-        return solution, beliefs
+            solution[level] = self.best(self.beliefs(w, upward[level], solution, level), level)
+        return solution
 
-    def quick(self, w: Floats, sweeps: int = 3) -> Iterator[tuple[Solution, Floats]]:
-        """Yield a solution and the leaves' beliefs after one pass, and then after each sweep.
+    def quick_solutions(self, w: Floats, sweeps: int = 3) -> Iterator[Solution]:
+        """Yield a solution after one pass, and then after each sweep.
 
         The pass goes up, as if each parent had its own copy of a shared child, and down. That is
         exact on a tree. In a sweep each node takes its best state given all its neighbours.
         """
-        upward = [self.own(w)]
-        for level, sheets in enumerate(self.links):
-            message = self._message(upward[-1], w[3 + level])
-            upward.append(np.zeros((*message.shape[:2], *self.shapes[level + 1]), np.float32))
-            for child, parent in sheets:
-                offsets = self._offsets(level, child, parent)
-                upward[-1][parent] += shift_message(message[child], offsets, w[3 + level])
-        solution, beliefs = self._descend(w, upward)
-        yield solution, beliefs
+        upward = self._ascend(w)
+        solution = self._descend(w, upward)
+        yield solution
         if self.levels == 0:
             return
+        # The neighbours' velocities when each level last chose. Only the leaves have heard all.
+        heard = {0: self._springs(w, solution, 0, from_below=True).anchors}
         for _ in range(sweeps):
-            solution = list(solution)
+            solution = [flow.copy() for flow in solution]
             for level in reversed(range(len(solution))):
-                beliefs = self._neighbour_costs(w, solution, level, from_below=True)
-                if level == 0:
-                    beliefs = beliefs + upward[0]
-                solution[level] = self.best(beliefs, level)
-            yield solution, beliefs
+                springs = self._springs(w, solution, level, from_below=True)
+                # A node whose neighbours have not changed would choose as it did before.
+                has_news = (springs.anchors != heard.get(level, np.nan)).any(axis=(0, 1))
+                heard[level] = springs.anchors
+                nodes = np.flatnonzero(has_news)
+                if len(nodes):
+                    costs = self._spring_costs(springs, level, nodes)
+                    if level == 0:
+                        costs += _by_node(upward[0]).take(nodes, axis=2)
+                    centres = self._centres[level].reshape(2, -1)[:, nodes]
+                    solution[level].reshape(2, -1)[:, nodes] = centres + _cheapest_states(costs)
+            yield solution
+
+    def quick(self, w: Floats, sweeps: int = 3) -> Iterator[tuple[Solution, Floats]]:
+        """Yield each of the `quick_solutions`, with the leaves' beliefs."""
+        own = self.own(w)
+        for solution in self.quick_solutions(w, sweeps):
+            yield solution, self.beliefs(w, own, solution)
 
     def propagate(self, w: Floats, damping: float = 0.5) -> Iterator[tuple[Solution, Floats]]:
         """Yield a solution and the leaves' beliefs after each round of loopy belief propagation.
@@ -238,40 +282,41 @@ class Hierarchy:
             own,
             *(np.zeros((*own.shape[:2], *shape), np.float32) for shape in self.shapes[1:]),
         ]
+        # All of a level's messages one way are sent at once, as (v, u, 1, edges).
         ups, downs = (
             [
-                [0 * beliefs[level][child] for child, _ in sheets]
-                for level, sheets in enumerate(self.links)
+                np.zeros((*own.shape[:2], 1, edges.ends.shape[1]), np.float32)
+                for edges in self._edges
             ]
             for _ in range(2)
         )
+
+        def send(level: int, rate: float, sender: int, receiver: int) -> None:
+            """Renew the messages on the edges above a level, and their receivers' beliefs."""
+            edges = self._edges[level]
+            sent, received = (ups, downs) if sender == CHILD else (downs, ups)
+            table = edges.spread(beliefs[level + sender], sender)
+            table -= received[level]
+            offsets = edges.spread(self._centres[level + receiver], receiver)
+            offsets -= edges.spread(self._centres[level + sender], sender)
+            change = shift_message(self._message(table, w[3 + level]), offsets, w[3 + level])
+            change -= sent[level]
+            change *= rate
+            sent[level] += change
+            for window, share in edges.by_sheet(change, beliefs[level + receiver], receiver):
+                window += share
+
         for iteration in count():
             rate = 1 - damping if iteration else 1.0  # there is nothing yet to hold on to
             for level in range(self.levels):
-                for sheet, (child, parent) in enumerate(self.links[level]):
-                    message = self._message(
-                        beliefs[level][child] - downs[level][sheet], w[3 + level]
-                    )
-                    offsets = self._offsets(level, child, parent)
-                    message = shift_message(message, offsets, w[3 + level])
-                    change = rate * (message - ups[level][sheet])
-                    ups[level][sheet] += change
-                    beliefs[level + 1][parent] += change
+                send(level, rate, sender=CHILD, receiver=PARENT)
             for level in reversed(range(self.levels)):
-                for sheet, (child, parent) in enumerate(self.links[level]):
-                    message = self._message(
-                        beliefs[level + 1][parent] - ups[level][sheet], w[3 + level]
-                    )
-                    offsets = self._offsets(level, child, parent)
-                    message = shift_message(message, -offsets, w[3 + level])
-                    change = rate * (message - downs[level][sheet])
-                    downs[level][sheet] += change
-                    beliefs[level][child] += change
+                send(level, rate, sender=PARENT, receiver=CHILD)
             upward = [table.copy() for table in beliefs]
-            for table, sheets, messages in zip(upward, self.links, downs, strict=False):
-                for (child, _), message in zip(sheets, messages, strict=True):
-                    table[child] -= message
-            yield self._descend(w, upward)[0], beliefs[0].copy()
+            for table, edges, messages in zip(upward, self._edges, downs, strict=False):
+                for window, message in edges.by_sheet(messages, table, CHILD):
+                    window -= message
+            yield self._descend(w, upward), beliefs[0].copy()
 
     def with_parents(self, leaves: Ints) -> Solution:
         """Return a solution with these leaves, where each parent is the median of its children."""

@@ -26,7 +26,7 @@ class Motion:
         if margin:
             raise NotImplementedError("The hierarchy has no loss-augmented search.")
         hierarchy, truth = example
-        *_, (solution, _) = hierarchy.quick(w)
+        *_, solution = hierarchy.quick_solutions(w)
         excess = (hierarchy.features(truth) - hierarchy.features(solution)) / truth[0][0].size
         return structured.Guess(excess, float(np.hypot(*(solution[0] - truth[0])).mean()))
 

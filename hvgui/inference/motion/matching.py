@@ -6,6 +6,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.inference.grids import block_means, fill_from_nearest
+from hvgui.inference.motion.blur import gaussian_blur
 
 BLOCK = 4
 REACH = (11, 5)  # the largest |u| and |v|
@@ -46,13 +47,20 @@ def match_costs(first: Floats, second: Floats, reach: tuple[int, int] = REACH) -
     there = np.pad(there, [(0, 0), (down, down), (across, across)], "edge")
     costs = np.empty((2, 2 * down + 1, 2 * across + 1, rows // BLOCK, columns // BLOCK), np.float32)
     difference = np.empty_like(here)
-    sum_weights = np.full(BLOCK, _GAIN / BLOCK**2, np.float32)
-    for v, u in np.ndindex(costs.shape[1:3]):
-        np.subtract(here, there[:, v : v + rows, u : u + columns], out=difference)
-        np.abs(difference, out=difference).clip(0, _WORST, out=difference)
-        strips = difference.reshape(3, -1, BLOCK, columns).sum(axis=2)
-        strips[1] += strips[2]
-        costs[:, v, u] = (strips[:2].reshape(-1, BLOCK) @ sum_weights).reshape(2, *costs.shape[3:])
+    strips = np.empty((2 * down + 1, 3, rows // BLOCK, columns), np.float32)
+    worst = np.full_like(here, _WORST)  # `minimum` is quicker with an array than with a number
+    ones = np.ones(BLOCK, np.float32)
+    for u in range(2 * across + 1):
+        shifted = there[:, :, u : u + columns].copy()
+        for v, strip in enumerate(strips):
+            np.subtract(here, shifted[:, v : v + rows], out=difference)
+            np.abs(difference, out=difference)
+            np.minimum(difference, worst, out=difference)
+            np.matmul(ones, difference.reshape(3, -1, BLOCK, columns), out=strip)
+        for cost, sums in zip(costs, (strips[:, 0], strips[:, 1] + strips[:, 2]), strict=True):
+            cost[:, u] = (sums.reshape(-1, BLOCK) @ (_GAIN / BLOCK**2 * ones)).reshape(
+                cost[:, u].shape
+            )
     return costs
 
 
@@ -122,36 +130,38 @@ def pixel_flow(leaves: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 def high_pass(frame: Floats) -> Floats:
     """Return the frame's fine detail, which a change of exposure hardly alters."""
-    from scipy.ndimage import gaussian_filter
-
     grey = frame.astype(np.float32)
-    detail: Floats = grey - gaussian_filter(grey, 3)
-    return detail
+    return grey - gaussian_blur(grey, 3)
 
 
-def lucas_kanade_step(first: Floats, second: Floats, whole: Ints) -> Floats:
-    """Refine a whole-pixel flow by one Lucas-Kanade step, of at most 0.75 pixels each way."""
-    from scipy.ndimage import gaussian_filter
+def refine_pixels(details: Floats, whole: Ints) -> Floats:
+    """Refine a whole-pixel flow by one Lucas-Kanade step, of at most 0.75 pixels each way.
 
-    here = high_pass(first)
-    there = high_pass(second)
-    rows, columns = np.indices(here.shape)
-    landing_rows = (rows + whole[1]).clip(0, len(here) - 1)
-    landing_columns = (columns + whole[0]).clip(0, here.shape[1] - 1)
-    landing = landing_rows, landing_columns
+    The details are the `high_pass` of both frames.
+    """
+    here, there = details
+    rows, columns = here.shape
+    landing_rows = (np.arange(rows)[:, None] + whole[1]).clip(0, rows - 1)
+    landing_columns = (np.arange(columns) + whole[0]).clip(0, columns - 1)
+    landing = landing_rows * columns + landing_columns
     down, across = (
-        (own + other[landing]) / 2
-        for own, other in zip(np.gradient(here), np.array(np.gradient(there)), strict=True)
+        (own + other.take(landing)) / 2
+        for own, other in zip(np.gradient(here), np.gradient(there), strict=True)
     )
-    change = there[landing] - here
+    change = there.take(landing) - here
     products = across * across, across * down, down * down, across * change, down * change
-    xx, xy, yy, xt, yt = (gaussian_filter(product, 2, truncate=3) for product in products)
+    xx, xy, yy, xt, yt = (gaussian_blur(product, 2, truncate=3) for product in products)
     # Where there is no texture, stay put.
     xx = xx + 1e-5
     yy = yy + 1e-5
     step = np.array([xy * yt - yy * xt, xy * xt - xx * yt]) / (xx * yy - xy**2)
-    value: Floats = whole + step.clip(-0.75, 0.75)
+    value: Floats = whole.astype(np.float32) + step.clip(-0.75, 0.75)
     return value
+
+
+def lucas_kanade_step(first: Floats, second: Floats, whole: Ints) -> Floats:
+    """Refine a whole-pixel flow between two frames, as `refine_pixels` does."""
+    return refine_pixels(np.array([high_pass(first), high_pass(second)]), whole).astype(float)
 
 
 def unmatched_share(details: Floats, leaves: Ints) -> float:

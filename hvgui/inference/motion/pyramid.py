@@ -74,7 +74,7 @@ def place_windows(frames: Floats, w: Floats, halvings: int = HALVINGS) -> Window
         return Windows(still, window_costs(frames, still, COARSEST_REACH))
     coarse = place_windows(_halved(frames), w, halvings - 1)
     hierarchy = Hierarchy(coarse.costs, centres=coarse.centres)
-    *_, (solution, _) = hierarchy.quick(np.r_[w[:3], _COARSE_SMOOTHNESS * w[3:]])
+    *_, solution = hierarchy.quick_solutions(np.r_[w[:3], _COARSE_SMOOTHNESS * w[3:]])
     coarser = tuple(2 * flow for flow in (*coarse.coarser, solution[0]))
     guess = coarser[-1].repeat(2, axis=1).repeat(2, axis=2)[:, :rows, :columns]
     centres = _best_candidate(frames, _candidates(guess), w)

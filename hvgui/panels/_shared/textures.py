@@ -5,14 +5,13 @@ import numpy as np
 from hvgui.base.arrays import Floats, Mask, Pixels
 from hvgui.base.cache import cached
 from hvgui.inference.grids import resize_by_area, resize_nearest
+from hvgui.panels._shared.photographs import sample_picture
 
 
 @cached
 def texture(name: str, side: int) -> Floats:
     """Return "brick", "grass" or "gravel" as (side, side), with mean 0 and standard deviation 1."""
-    from skimage import data
-
-    grey = resize_by_area(getattr(data, name)(), (side, side))
+    grey = resize_by_area(sample_picture(f"{name}.png"), (side, side))
     value: Floats = (grey - grey.mean()) / grey.std()
     return value
 
@@ -38,9 +37,7 @@ def blotches(shape: tuple[int, int], size: float, random: np.random.Generator) -
 
 @cached
 def _horse() -> Mask:
-    from skimage import data
-
-    value: Mask = ~data.horse()
+    value: Mask = sample_picture("horse.png")[..., 0] < 128
     return value
 
 

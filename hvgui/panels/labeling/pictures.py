@@ -10,13 +10,13 @@ from hvgui.base.cache import cached
 from hvgui.data import Folder, Photograph, folders, photograph_from_array
 from hvgui.model import with_values
 from hvgui.panels._shared.examples import FromFolder, folder_of, shown, split_of
-from hvgui.panels._shared.photographs import shipped_photograph
+from hvgui.panels._shared.photographs import sample_picture, shipped_photograph
 from hvgui.panels._shared.textures import blotches, patch
 from hvgui.panels.labeling.params import Params
 
 CLASSES = ("building", "grass", "tree", "cow", "sheep", "sky", "aeroplane", "car", "road")
 _SHAPE = (256, 384)
-_FROM_SCIKIT_IMAGE = ("rocket", "chelsea")
+_FROM_SCIKIT_IMAGE = {"rocket": "rocket.jpg", "chelsea": "chelsea.png"}
 # Each class's texture, the side that it is reduced to, its contrast, and its two colours.
 _LOOKS = {
     "sky": ("gravel", 512, 0.004, (0.62, 0.77, 0.95), (0.93, 0.94, 0.97)),
@@ -108,9 +108,7 @@ classes_of = cached(folders.classes_of)
 
 def _photograph_named(name: str) -> Photograph:
     if name in _FROM_SCIKIT_IMAGE:
-        from skimage import data
-
-        return photograph_from_array(getattr(data, name)())
+        return photograph_from_array(sample_picture(_FROM_SCIKIT_IMAGE[name]))
     return shipped_photograph(name)
 
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
 from hvgui.base.numerals import fixed
 from hvgui.figure import (
     Axis,
@@ -24,6 +26,7 @@ from hvgui.model import Timeline
 from hvgui.panels._shared.learning_curve import curve_plot
 from hvgui.panels.motion import fields, words
 from hvgui.panels.motion.flow import FlowEstimate
+from hvgui.panels.motion.pairs import FramePair
 from hvgui.panels.motion.params import Params
 from hvgui.panels.motion.probe import probe_plots
 from hvgui.panels.motion.solve import Result
@@ -52,14 +55,22 @@ def timeline(params: Params, result: Result) -> Timeline:
     return Timeline(_FLICKERS, "Play to flicker the frames")
 
 
+def _top_speed(flow: Floats) -> float:
+    speeds = np.nan_to_num(np.hypot(*flow[:, ::4, ::4]))
+    return max(float(np.percentile(speeds, 99)), 1.0)
+
+
+@cached
+def _true_top_speed(pair: FramePair) -> float | None:
+    return None if pair.truth is None else _top_speed(pair.truth)
+
+
 def _fastest(result: Result) -> float:
     """Return the speed that gets the full colour.
 
     It comes from the truth if that is known, so that sliders do not change it.
     """
-    flow = result.estimate.flow if result.pair.truth is None else result.pair.truth
-    speeds = np.nan_to_num(np.hypot(*flow[:, ::4, ::4]))
-    return max(float(np.percentile(speeds, 99)), 1.0)
+    return _true_top_speed(result.pair) or _top_speed(result.estimate.flow)
 
 
 def _flow_plot(
@@ -73,11 +84,11 @@ def _flow_plot(
 ) -> Plot:
     """Plot an estimate of the flow, with its error in the title."""
     title = name if estimate.error is None else f"{name}: {answer(fixed(estimate.error))} px off"
-    return fields.flow_plot(
+    return fields.estimate_plot(
         key,
         tint(role, title),
         result.pair,
-        flow=estimate.flow,
+        estimate=estimate,
         fastest=_fastest(result),
         role=role,
         over_frame=over_frame,

@@ -12,6 +12,7 @@ from hvgui.figure.geometry import rectangle
 from hvgui.figure.style.colour import direction_colours
 from hvgui.inference.grids import resize_nearest
 from hvgui.model import Gesture, nearest_values, with_values
+from hvgui.panels.motion.flow import FlowEstimate
 from hvgui.panels.motion.pairs import FramePair, pair_of, scene_on_show, source_of
 from hvgui.panels.motion.params import Params
 
@@ -99,6 +100,13 @@ def _node_borders(shape: tuple[int, ...], rows: int, columns: int) -> Segments:
     return Segments("nodes", *starts, *ends, role=Role.MUTED, weight="hair")
 
 
+def _at_pixels(values: np.ndarray, rows: int, columns: int) -> np.ndarray:
+    """Return the values at each pixel of a frame, from those at each node or at each pixel."""
+    if values.shape[1:] == (rows, columns):
+        return values
+    return resize_nearest(values, (rows, columns))
+
+
 def flow_plot(
     key: str,
     title: str,
@@ -115,7 +123,8 @@ def flow_plot(
     `over_frame`, the first frame shows through.
     """
     _, rows, columns = pair.frames.shape
-    u, v = resize_nearest(flow, (rows, columns)).astype(np.float32)
+    velocities = flow.astype(np.float32)
+    u, v = _at_pixels(velocities, rows, columns)
     pitch = max(rows, columns) / _ARROWS
     y, x = np.meshgrid(
         _arrow_places(flow.shape[1], rows, pitch), _arrow_places(flow.shape[2], columns, pitch)
@@ -129,7 +138,8 @@ def flow_plot(
     gain = 0.42 * pitch / np.sqrt(speed * np.maximum(speed, fastest))
     centre = x - 1j * y
     half = gain * (u[y, x] - 1j * v[y, x])
-    colours = direction_colours(u / fastest, -v / fastest)
+    colours = direction_colours(velocities[0] / fastest, -velocities[1] / fastest)
+    colours = np.dstack(list(_at_pixels(colours.transpose(2, 0, 1), rows, columns)))
     if over_frame:
         colours = (colours * _shading(pair)).astype(np.uint8)
     marks: list[Mark] = [Photo("flow", colours, _extent(pair), fade=0 if over_frame else _FADE)]
@@ -140,6 +150,23 @@ def flow_plot(
         outline = rectangle(*_extent(pair))
         marks.append(Curve("outline", *outline, role=role, weight="bold", dash="solid"))
     return _clickable_plot(key, title, pair, marks)
+
+
+@cached
+def estimate_plot(
+    key: str,
+    title: str,
+    pair: FramePair,
+    *,
+    estimate: FlowEstimate,
+    fastest: float,
+    role: Role,
+    over_frame: bool,
+) -> Plot:
+    """Plot an estimate's flow. Those that are only there for comparison outlast a drag."""
+    return flow_plot(
+        key, title, pair, flow=estimate.flow, fastest=fastest, role=role, over_frame=over_frame
+    )
 
 
 @cached

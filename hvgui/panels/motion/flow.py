@@ -1,5 +1,6 @@
 """The flow of one pair of frames, under one setting of the prior and the inference."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
@@ -29,6 +30,7 @@ class FlowSettings:
     iterations: int = 1
     damping: float | None = None  # None for the quick method
     subpixel: bool = True
+    keeps_beliefs: bool = False  # of full propagation; they are large, and only a probe needs them
 
     @property
     def linked_levels(self) -> int:
@@ -58,6 +60,7 @@ class FlowEstimate:
     terms: tuple[float, float, float]  # of the last energy: data, slowness and smoothness
     edge_share: float  # of the leaves, that are on the edge of their windows
     error: float | None  # the mean end-point error, if the truth is known
+    beliefs: Floats | None = None  # of the leaves, if they were kept
 
 
 def _hierarchy(source: Source, settings: FlowSettings) -> Hierarchy:
@@ -90,18 +93,18 @@ def _read_out(pair: FramePair, leaves: Ints, settings: FlowSettings) -> Floats:
     if settings.coarse_to_fine and settings.is_smooth:
         blocks = refine_blocks(details_of(pair), matching.extrapolate_to_border(leaves))
         return matching.pixel_flow(blocks, shape)
-    first, second = pair.frames
-    return matching.lucas_kanade_step(first, second, matching.pixel_flow(leaves, shape))
+    return matching.refine_pixels(details_of(pair), matching.pixel_flow(leaves, shape))
 
 
 @cached_work
-def infer_flow(source: Source, settings: FlowSettings) -> Work[tuple[FlowEstimate, Floats]]:
-    """Return the estimated flow, and the leaves' beliefs: (v, u, rows, columns)."""
+def infer_flow(source: Source, settings: FlowSettings) -> Work[FlowEstimate]:
+    """Estimate the flow between the source's frames."""
     pair = pair_of(source)
     w = np.array(settings.w)
     hierarchy = _hierarchy(source, settings)
+    run: Iterator[tuple[Solution, Floats | None]]
     if settings.damping is None:
-        run = hierarchy.quick(w, settings.iterations)
+        run = ((solution, None) for solution in hierarchy.quick_solutions(w, settings.iterations))
     else:
         run = hierarchy.propagate(w, settings.damping)
     energies = []
@@ -112,17 +115,26 @@ def infer_flow(source: Source, settings: FlowSettings) -> Work[tuple[FlowEstimat
             yield Progress("Passing messages", len(energies) / settings.iterations)
     terms = w * features / solution[0][0].size
     if not settings.has_prior:
-        solution = [_break_ties_randomly(hierarchy, beliefs), *solution[1:]]
+        solution = [_break_ties_randomly(hierarchy, hierarchy.own(w)), *solution[1:]]
     flow = _read_out(pair, solution[0], settings)
     error = None
     if pair.truth is not None:
-        error = float(np.nanmean(matching.endpoint_errors(flow, pair.truth)))
-    estimate = FlowEstimate(
+        error = float(np.nanmean(matching.endpoint_errors(flow, pair.truth), dtype=float))
+    return FlowEstimate(
         solution,
         flow,
         energies=np.array(energies),
         terms=(terms[:2].sum(), terms[2], terms[3:].sum()),
         edge_share=float(hierarchy.is_on_edge(solution[0]).mean()),
         error=error,
+        beliefs=beliefs if settings.keeps_beliefs else None,
     )
-    return estimate, beliefs
+
+
+def beliefs_of(source: Source, settings: FlowSettings, estimate: FlowEstimate) -> Floats:
+    """Return the leaves' beliefs, (v, u, rows, columns), in an estimate with those settings."""
+    if estimate.beliefs is not None:
+        return estimate.beliefs
+    w = np.array(settings.w)
+    hierarchy = _hierarchy(source, settings)
+    return hierarchy.beliefs(w, hierarchy.own(w), estimate.solution)

@@ -13,6 +13,7 @@ from hvgui.inference.grids import resize_by_area, resize_nearest
 from hvgui.inference.motion.matching import high_pass
 from hvgui.model import with_values
 from hvgui.panels._shared.examples import FromFolder, folder_of, shown, split_of
+from hvgui.panels._shared.photographs import sample_path, sample_picture
 from hvgui.panels._shared.textures import horse, patch
 from hvgui.panels.motion.params import Params
 
@@ -111,6 +112,13 @@ def _grating(source: GeneratedPair, random: np.random.Generator) -> FramePair:
     return FramePair(np.array(frames), _uniform_flow(source.speed, 0))
 
 
+def _stereo_pair() -> tuple[Pixels, Pixels, Floats]:
+    """Read scikit-image's left and right views of a motorcycle, and their disparity."""
+    with np.load(sample_path("motorcycle_disp.npz")) as arrays:
+        disparity = arrays["arr_0"]
+    return sample_picture("motorcycle_left.png"), sample_picture("motorcycle_right.png"), disparity
+
+
 def _stereo_flow(disparity: Floats, shape: tuple[int, int]) -> Floats:
     """Return a disparity as a sideways flow between frames of that shape; NaN where unknown."""
     shift = resize_nearest(disparity, shape) * shape[1] / disparity.shape[1]
@@ -119,9 +127,7 @@ def _stereo_flow(disparity: Floats, shape: tuple[int, int]) -> Floats:
 
 def _motorcycle(source: GeneratedPair, random: np.random.Generator) -> FramePair:
     """Read scikit-image's stereo pair, at a sixth of its size."""
-    from skimage import data
-
-    *views, disparity = data.stereo_motorcycle()
+    *views, disparity = _stereo_pair()
     shape = len(disparity) // 6, disparity.shape[1] // 6
     frames = resize_by_area(np.array([_grey(view) for view in views]), shape)
     return FramePair(frames, _stereo_flow(disparity, shape))
@@ -132,9 +138,7 @@ def _parallax(source: GeneratedPair, random: np.random.Generator) -> FramePair:
 
     Nearer things then move left, and farther things right.
     """
-    from skimage import data
-
-    left, right, disparity = data.stereo_motorcycle()
+    left, right, disparity = _stereo_pair()
     views = np.array([left[:, _FIXATION:], right[:, :-_FIXATION]])
     planes = resize_by_area(np.moveaxis(views, -1, 0), _PARALLAX_SHAPE)
     colours = np.moveaxis(planes, 0, -1)

@@ -16,7 +16,7 @@ from hvgui.inference.motion.matching import BLOCK, unmatched_share
 from hvgui.model import readout
 from hvgui.panels._shared.examples import OF_WHAT, all_tests, folder_of
 from hvgui.panels._shared.learning_curve import progress_of
-from hvgui.panels.motion.flow import FlowEstimate, FlowSettings, infer_flow
+from hvgui.panels.motion.flow import FlowEstimate, FlowSettings, beliefs_of, infer_flow
 from hvgui.panels.motion.pairs import FramePair, Source, details_of, pair_of, source_of
 from hvgui.panels.motion.params import Params
 from hvgui.panels.motion.probe import ProbedBlock
@@ -71,6 +71,7 @@ def _settings(params: Params, learnt: LearntWeights) -> FlowSettings:
         iterations=params.iterations,
         damping=params.damping if params.method == "full" else None,
         subpixel=params.subpixel,
+        keeps_beliefs=params.method == "full" and params.view == "belief",
     )
 
 
@@ -79,10 +80,12 @@ def _without_prior(settings: FlowSettings) -> FlowSettings:
     return FlowSettings(data_only, settings.coarse_to_fine, subpixel=settings.subpixel)
 
 
-def _probe(params: Params, source: Source, settings: FlowSettings) -> Work[ProbedBlock]:
+def _probe(params: Params, source: Source, result: Result) -> ProbedBlock:
     """Return the block under the probe."""
-    estimate, beliefs = yield from infer_flow(source, settings)
-    _, matches = yield from infer_flow(source, _without_prior(settings))
+    settings = result.settings
+    estimate = result.estimate
+    beliefs = beliefs_of(source, settings, estimate)
+    matches = beliefs_of(source, _without_prior(settings), result.local)
     rows, columns = beliefs.shape[2:]
     row = min(int((1 - params.probe_y) * rows), rows - 1)
     column = min(int(params.probe_x * columns), columns - 1)
@@ -96,8 +99,8 @@ def _probe(params: Params, source: Source, settings: FlowSettings) -> Work[Probe
         truth = truth[:, y, x] if np.isfinite(truth[:, y, x]).all() else None
     return ProbedBlock(
         centre,
-        matches=matches[..., row, column],
-        belief=beliefs[..., row, column],
+        matches=matches[..., row, column].copy(),
+        belief=beliefs[..., row, column].copy(),
         chosen=estimate.solution[0][:, row, column],
         truth=truth,
     )
@@ -119,8 +122,8 @@ def _solve_pair(params: Params) -> Work[Result]:
     source = source_of(params)
     pair = pair_of(source)
     settings = _settings(params, learnt)
-    estimate, _ = yield from infer_flow(source, settings)
-    local, _ = yield from infer_flow(source, _without_prior(settings))
+    estimate = yield from infer_flow(source, settings)
+    local = yield from infer_flow(source, _without_prior(settings))
     result = Result(
         pair,
         learnt,
@@ -136,13 +139,12 @@ def _solve_pair(params: Params) -> Work[Result]:
         edge_share=estimate.edge_share,
     )
     if params.view == "belief":
-        probe = yield from _probe(params, source, settings)
-        return replace(result, probe=probe)
+        return replace(result, probe=_probe(params, source, result))
     if params.view == "pyramid":
-        one_window, _ = yield from infer_flow(source, replace(settings, coarse_to_fine=False))
+        one_window = yield from infer_flow(source, replace(settings, coarse_to_fine=False))
         return replace(result, one_window=one_window, coarser=windows_of(source).coarser)
     if params.view == "levels" and settings.damping is not None:
-        quick, _ = yield from infer_flow(source, replace(settings, damping=None))
+        quick = yield from infer_flow(source, replace(settings, damping=None))
         return replace(result, quick=quick)
     return result
 
@@ -156,7 +158,7 @@ def _score_split(folder: Folder, result: Result) -> Work[Result]:
     for index, (source, settings) in enumerate(product(tests, both)):
         yield Progress(label, index / len(tests) / 2, partial=result if index == 0 else None)
         work = infer_flow(source, settings)
-        estimate, _ = yield from part_of(work, label, index, count=2 * len(tests))
+        estimate = yield from part_of(work, label, index, count=2 * len(tests))
         errors.append(estimate.error)
     error, local_error = np.array(errors, float).reshape(-1, 2).mean(axis=0).tolist()
     return replace(result, split_size=len(tests), endpoint_error=error, local_error=local_error)
