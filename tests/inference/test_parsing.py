@@ -145,3 +145,16 @@ def test_mirroring_swaps_the_sides_and_undoes_itself():
     pose = np.random.default_rng(0).uniform(0, 99, (14, 2))
     assert body.mirrored(pose, 100)[6] == approx([99 - pose[11, 0], pose[11, 1]])
     assert body.mirrored(body.mirrored(pose, 100), 100) == approx(pose)
+
+
+@pytest.mark.parametrize("keep", [None, 2])
+def test_a_search_that_is_asked_again_answers_as_a_fresh_one(keep):
+    graph, w, cells = small(2)
+    weights = graph.split(w)
+    own = graph.own(weights, cells)
+    search = graph.search(weights, own, keep)
+    for barred in [(), (1,), (2, 4), (5,), (1, 5), ()]:
+        parse, upward = graph.best(weights, own, barred, keep)
+        assert all(map(np.array_equal, graph.parse(search, barred), parse))
+        assert np.array_equal(search.upward(barred), upward)
+        assert not set(parse.parts) & set(barred)

@@ -1,4 +1,4 @@
 """Parsing a body with an AND/OR graph.
 
-`graph` scores and searches any such graph, and `body` builds one from examples of poses.
+`graph` scores any such graph, `search` finds its best parses, and `body` builds one from poses.
 """

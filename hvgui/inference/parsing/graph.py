@@ -15,11 +15,11 @@ from hvgui.base.arrays import Floats, Ints
 from hvgui.inference import hog
 from hvgui.inference.grids import Moves, best_moves
 from hvgui.inference.learning.structured import Guess
+from hvgui.inference.parsing.search import PRUNED_COST, Search
 
 SIDE = 5  # of a template, in cells; the features are padded by half of it
 NEAR = 5  # the squared distance, in cells, within which a leaf is right
 _SPRING = -0.3
-_PRUNED_COST = 1e3  # so that a pruned place is taken only if nothing else is in reach
 
 
 class Parse(NamedTuple):
@@ -130,10 +130,20 @@ class Graph:
 
     def pinned(self, own: Floats, leaf: int, place: tuple[int, int]) -> Floats:
         """Return the matches `own`, with a heavy cost on one leaf anywhere but at `place`."""
-        elsewhere = np.full(own.shape[1:], 30 * _PRUNED_COST, np.float32)
+        elsewhere = np.full(own.shape[1:], 30 * PRUNED_COST, np.float32)
         elsewhere[place] = 0
         value: Floats = own - (self.leaf == leaf)[:, None, None] * elsewhere
         return value
+
+    def search(self, weights: GraphWeights, own: Floats, keep: int | None = None) -> Search:
+        """Return a search of the matches `own`, in which a part passes up its `keep` best places."""
+        return Search(self.switches, self.moves(weights), own, keep)
+
+    def parse(self, search: Search, barred: Collection[int] = ()) -> Parse:
+        """Return the search's best parse that has none of the barred parts."""
+        placed = sorted(search.placed(barred), key=lambda each: self.leaf[each[0]])
+        parts, places = zip(*placed, strict=True)
+        return Parse(np.array(parts), np.array(places))
 
     def best(
         self,
@@ -147,30 +157,8 @@ class Graph:
         A part's score counts all that hangs from it. A part passes up only its `keep` best places,
         and one that is `barred` passes up nothing.
         """
-        moves = self.moves(weights)
-        scores = own.copy()
-        messages: dict[int, Floats] = {}
-        for part in reversed(range(len(scores))):
-            for branches in self.switches[part]:
-                allowed = [messages[branch] for branch in branches if branch not in barred]
-                scores[part] += np.maximum.reduce(allowed)
-            if keep and keep < scores[part].size:
-                worst = np.argpartition(scores[part], -keep, axis=None)[:-keep]
-                scores[part].ravel()[worst] -= _PRUNED_COST
-            if part and part not in barred:
-                messages[part] = best_moves(scores[part], *moves[part])
-        root_place = divmod(int(scores[0].argmax()), scores.shape[2])
-        placed = [(0, root_place)]
-        for part, place in placed:  # it grows as we go down
-            for branches in self.switches[part]:
-                offered = {
-                    branch: messages[branch][place] for branch in branches if branch not in barred
-                }
-                child = max(offered, key=offered.__getitem__)  # of equals, the first
-                placed.append((child, _landing(scores[child], place, *moves[child])))
-        placed.sort(key=lambda part_and_place: self.leaf[part_and_place[0]])
-        parts, places = zip(*placed, strict=True)
-        return Parse(np.array(parts), np.array(places)), scores
+        search = self.search(weights, own, keep)
+        return self.parse(search, barred), search.upward(barred)
 
     def in_context(self, weights: GraphWeights, upward: Floats) -> Floats:
         """Return the score of the best parse that has each part at each place.
@@ -193,26 +181,7 @@ class Graph:
 
     def topologies(self, weights: GraphWeights, own: Floats) -> list[tuple[float, tuple[int, ...]]]:
         """Return the best score of each setting of the switches, with its branches; best first."""
-        moves = self.moves(weights)
-
-        def settings(part: int) -> dict[tuple[int, ...], Floats]:
-            """Return the part's scores at each place, for each setting of the switches below it."""
-            table: dict[tuple[int, ...], Floats] = {(): own[part]}
-            for branches in self.switches[part]:
-                messages = {}
-                for branch in branches:
-                    choice = (branch,) if len(branches) > 1 else ()
-                    for taken, scores in settings(branch).items():
-                        messages[choice + taken] = best_moves(scores, *moves[branch])
-                table = {
-                    earlier + later: total + message
-                    for earlier, total in table.items()
-                    for later, message in messages.items()
-                }
-            return table
-
-        best_scores = [(float(scores.max()), taken) for taken, scores in settings(0).items()]
-        return sorted(best_scores, reverse=True)
+        return self.search(weights, own).topologies
 
     def rivals_of(self, taken: Collection[int]) -> set[int]:
         """Return the parts to bar, so that these branches are taken."""
@@ -236,7 +205,7 @@ class Graph:
             (np.arange(side) - truth[:, axis, None]) ** 2 for axis, side in enumerate(own.shape[1:])
         )
         wrong = rows[:, :, None] + columns[:, None] > NEAR
-        parse, _ = self.best(weights, own + np.float32(margin) * wrong[self.leaf])
+        parse = self.parse(self.search(weights, own + np.float32(margin) * wrong[self.leaf]))
         return parse, int(wrong[np.arange(len(wrong)), *parse.places.T].sum())
 
     def guess(self, w: Floats, example: tuple[Floats, Parse], margin: float = 0.0) -> Guess:
@@ -244,20 +213,6 @@ class Graph:
         cells, truth = example
         parse, loss = self.violator(self.split(w), cells, truth.places, margin)
         return Guess(self.features(cells, parse) - self.features(cells, truth), loss)
-
-
-def _landing(scores: Floats, place: tuple[int, int], down: Moves, across: Moves) -> tuple[int, int]:
-    """Return where the best move from a place ends."""
-    spans = []
-    gains = []
-    for start, side, (first, gain) in zip(place, scores.shape, (down, across), strict=True):
-        low = max(start + first, 0)
-        high = min(start + first + len(gain), side)
-        spans.append(slice(low, high))
-        gains.append(gain[low - start - first : high - start - first])
-    totals = scores[*spans] + gains[1] + gains[0][:, None]
-    row, column = divmod(int(totals.argmax()), totals.shape[1])
-    return spans[0].start + row, spans[1].start + column
 
 
 Weights = GraphWeights  # its released name

@@ -3,10 +3,12 @@
 import numpy as np
 
 from hvgui.base.arrays import Floats
+from hvgui.base.cache import cached
 from hvgui.figure import Axis, Curve, Mark, Plot, Points, Region, Role, Text
 from hvgui.figure.geometry import rectangle, separate_lines
 from hvgui.figure.style.theme import Weight
 from hvgui.inference.parsing import body
+from hvgui.inference.parsing.graph import Graph
 from hvgui.panels.parsing.params import LIMB_NAMES, Params
 from hvgui.panels.parsing.skeleton import LINES, ROLES, parts_of, rest_places
 from hvgui.panels.parsing.solve import Result, forced_branches
@@ -45,10 +47,15 @@ def _limb_sketch(
     ]
 
 
-def _limb_row(params: Params, result: Result, row: int, limb: str) -> list[Mark]:
-    """Draw a limb's switch and a box for each variant, with the one that the parse takes lit."""
-    graph = result.parser.graph
-    y = -row * _ROW
+@cached
+def _limb_row(
+    graph: Graph, limb: str, shown: tuple[int, ...], forced: tuple[int, ...]
+) -> tuple[Mark, ...]:
+    """Draw a limb's switch and a box for each variant, with the one that the parse takes lit.
+
+    `shown` has the part that the parse uses for each joint of the limb's line.
+    """
+    y = -list(LINES).index(limb) * _ROW
     lit = ROLES[limb]
     places = rest_places(graph)
     if limb in LIMB_NAMES:
@@ -56,12 +63,12 @@ def _limb_row(params: Params, result: Result, row: int, limb: str) -> list[Mark]
         lines = [places[[graph.parent[branch], branch + 1, branch + 3]] for branch in branches]
     else:  # the trunk has no variants, and hangs from the root
         branches = [0]
-        lines = [places[result.parse.parts[list(LINES[limb])]]]
+        lines = [places[list(shown)]]
     scale = 1.55 * _HALF_BOX / max(np.ptp(lines, axis=1).max(), 1)
     marks = list[Mark]()
     variants = list(enumerate(zip(branches, lines, strict=True), start=1))
     for number, (branch, points) in reversed(variants):
-        taken = branch in result.parse.parts
+        taken = branch == 0 or branch + 1 in shown  # the part after a branch is its middle joint
         key = f"{limb}-{number}"
         middle = y - _DROP
         wire = [_ROOT_X if taken else _SWITCH_X, number, number], [y, y, middle + _HALF_BOX]
@@ -71,7 +78,6 @@ def _limb_row(params: Params, result: Result, row: int, limb: str) -> list[Mark]
             bottom=middle - _HALF_BOX,
             top=middle + _HALF_BOX,
         )
-        is_forced = branch in forced_branches(params, result.parser)
         drawn: list[Mark] = [
             Curve(
                 f"{key}-wire",
@@ -84,7 +90,7 @@ def _limb_row(params: Params, result: Result, row: int, limb: str) -> list[Mark]
                 *box,
                 role=lit if taken else Role.GRID,
                 opacity=0.12 if taken else 0.0,
-                weight="heavy" if is_forced else "thin",
+                weight="heavy" if branch in forced else "thin",
             ),
             *_limb_sketch(
                 key, points, centre=(number, middle), scale=scale, role=lit if taken else Role.MUTED
@@ -107,15 +113,17 @@ def _limb_row(params: Params, result: Result, row: int, limb: str) -> list[Mark]
             role=lit,
         )
     )
-    return marks
+    return tuple(marks)
 
 
 def graph_plot(params: Params, result: Result) -> Plot:
     """Plot the AND/OR graph, with a row for each limb."""
     foot = -_ROW * (len(LINES) - 1)
     marks: list[Mark] = []
-    for row, limb in enumerate(LINES):
-        marks += _limb_row(params, result, row, limb)
+    forced = tuple(forced_branches(params, result.parser))
+    for limb, joints in LINES.items():
+        shown = tuple(result.parse.parts[list(joints)].tolist())
+        marks += _limb_row(result.parser.graph, limb, shown, forced)
     marks += [
         Curve("and", [_ROOT_X, _ROOT_X], [0.4, foot], weight="bold"),
         Points("root", [_ROOT_X], [0.4], size=0.9, symbol="square"),

@@ -9,6 +9,7 @@ from hvgui.panels._shared.occluder import declare_place, declare_size
 
 ALL_PLACES = 3000
 MOST_VARIANTS = 6
+MOST_CLUTTER = 80
 POSE = (-95.0, -160.0, 40.0, 15.0, -28.0, -10.0, 14.0, 8.0)
 LIMB_NAMES = {"arm_a": "arm a", "arm_b": "arm b", "leg_a": "leg a", "leg_b": "leg b"}
 JOINT_NAMES = (
@@ -123,7 +124,7 @@ class Params:
     )
     clutter: int = declare.integer(
         30,
-        (0, 80),
+        (0, MOST_CLUTTER),
         label="Clutter",
         help="Sticks that could pass for limbs; for training too.",
         when=is_generated,

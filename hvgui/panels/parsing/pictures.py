@@ -7,14 +7,14 @@ import numpy as np
 from hvgui.base.arrays import Floats, Pixels
 from hvgui.base.cache import cached
 from hvgui.data import Folder, Photograph, folders
-from hvgui.figure.raster.painting import paint
+from hvgui.figure.raster.painting import Patch, paint
 from hvgui.inference.parsing import body
 from hvgui.model import with_values
 from hvgui.panels._shared import puppet
 from hvgui.panels._shared.examples import FromFolder, folder_of, shown, split_of
 from hvgui.panels._shared.photographs import shipped_photograph
 from hvgui.panels._shared.textures import yard
-from hvgui.panels.parsing.params import POSE, Params
+from hvgui.panels.parsing.params import MOST_CLUTTER, POSE, Params
 
 _SHAPE = (184, 152)
 _FINENESS = 3  # it is painted finer than it is parsed, for the screen
@@ -58,23 +58,24 @@ def random_figure(clutter: int, seed: tuple[int, ...]) -> GeneratedFigure:
 
 
 @cached
-def _background(clutter: int, seed: tuple[int, ...]) -> Pixels:
+def _wall_and_sticks(seed: tuple[int, ...]) -> tuple[Pixels, list[Patch]]:
+    """Return the backdrop, and sticks enough for any clutter, which takes the first few."""
     from PIL import Image
 
     random = np.random.default_rng(seed)
     size = (_FINENESS * _SHAPE[1], _FINENESS * _SHAPE[0])
     wall = np.asarray(Image.fromarray(yard(_SHAPE, random)).resize(size))
-    sticks = puppet.sticks(clutter, size, height=_FINENESS * body.SIZE, random=random)
-    return paint(sticks, size, ground=wall, fineness=1)
+    return wall, puppet.sticks(MOST_CLUTTER, size, height=_FINENESS * body.SIZE, random=random)
 
 
 def _generated_picture(source: GeneratedFigure) -> PosedPicture:
-    ground = _background(source.clutter, source.seed)
+    wall, sticks = _wall_and_sticks(source.seed)
     height = _FINENESS * body.SIZE
-    size = ground.shape[1], len(ground)
+    size = wall.shape[1], len(wall)
     pose = puppet.posed(source.angles, np.multiply(size, [0.5, 0.54]), height)
     patches = puppet.patches(pose, height, np.random.default_rng(source.seed))
-    return PosedPicture(paint(patches, size, ground, fineness=1), truth=pose, scale=1 / _FINENESS)
+    pixels = paint([*sticks[: source.clutter], *patches], size, wall, fineness=1)
+    return PosedPicture(pixels, truth=pose, scale=1 / _FINENESS)
 
 
 @cached

@@ -1,6 +1,7 @@
 """Parsing the picture on show, and then the rest of a folder's test split."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from hvgui.data.folders import PHOTOGRAPH_FILES
 from hvgui.data.learnt import shipped
 from hvgui.inference.parsing import body
 from hvgui.inference.parsing.graph import Parse
+from hvgui.inference.parsing.search import Search, Topology
 from hvgui.model import readout
 from hvgui.panels._shared.examples import OF_WHAT, all_tests, folder_of
 from hvgui.panels._shared.learning_curve import progress_of
@@ -56,7 +58,7 @@ class Result:
     in_context: Floats | None  # the same, with the best of the rest of the body
     parse: Parse
     single: Parse  # by the model of one topology
-    ranked: list[tuple[float, tuple[int, ...]]]  # every topology, unpruned and unforced
+    search: Search  # unpruned and unpinned
     rivals: list[Rival]
     split_size: int = 0
     pck: float | None = readout(
@@ -69,6 +71,11 @@ class Result:
         "Short of the best", "What pruning, a pin or a forced switch has cost."
     )
 
+    @property
+    def ranked(self) -> list[tuple[float, Topology]]:
+        """Every topology with its best score, unpruned and unforced; best first."""
+        return self.search.topologies
+
 
 @cached_work
 def _searched_scale(source: Source, learnt: LearntWeights) -> Work[float]:
@@ -80,8 +87,9 @@ def _searched_scale(source: Source, learnt: LearntWeights) -> Work[float]:
     for index, scale in enumerate(scales.tolist()):
         yield Progress("Finding the scale", index / len(scales))
         own = parser.graph.own(parser.weights, PictureCells.of(pixels, scale).cells)
-        _, upward = parser.graph.best(parser.weights, own)
-        score = float(upward[0].max()) - _SIZE_PENALTY * index
+        score = (
+            float(parser.graph.search(parser.weights, own).scores(0).max()) - _SIZE_PENALTY * index
+        )
         best = max(best, (score, scale))
     return best[1]
 
@@ -91,11 +99,17 @@ def _cells_of(source: Source, scale: float, occluder: Occluder) -> PictureCells:
     return PictureCells.of(occluder.over(picture_of(source).pixels), scale)
 
 
+@lru_cache(maxsize=2)  # one for each model, since they can be large
+def _matches(parser: Parser, seen: PictureCells) -> Floats:
+    """Return each part's match at each place, which the springs do not change."""
+    return parser.graph.own(parser.weights, seen.cells)
+
+
 def _best_parse(settings: ParsingSettings, prefix: str, seen: PictureCells) -> Parse:
     """Return the best parse by the model with that prefix: "graph" or "single"."""
-    parser = parser_of(settings.learnt, prefix).stiffened(settings.stiffness)
-    own = parser.graph.own(parser.weights, seen.cells)
-    return parser.graph.best(parser.weights, own, keep=settings.keep)[0]
+    parser = parser_of(settings.learnt, prefix)
+    weights = parser.stiffened(settings.stiffness).weights
+    return parser.graph.parse(parser.graph.search(weights, _matches(parser, seen), settings.keep))
 
 
 @cached_work
@@ -143,27 +157,27 @@ def _parse_shown(params: Params, settings: ParsingSettings, source: Source, scal
     parser = parser_of(settings.learnt, "graph").stiffened(settings.stiffness)
     graph = parser.graph
     weights = parser.weights
-    own = graph.own(weights, seen.cells)
-    allowed = own
+    own = _matches(parser_of(settings.learnt, "graph"), seen)
+    free = graph.search(weights, own)
+    obeying = free
     if params.pin in WRISTS:
         point = np.multiply([params.pin_x, params.pin_y], picture.pixels.shape[1::-1]) - 0.5
         row, column = seen.places(np.tile(point, (body.JOINTS, 1)))[0].tolist()
         allowed = graph.pinned(own, WRISTS[params.pin], (row, column))
-    barred = graph.rivals_of(forced_branches(params, parser))
-    parse, _ = graph.best(weights, allowed, barred, keep=settings.keep)
-    ranked = graph.topologies(weights, own)
+        obeying = graph.search(weights, allowed, settings.keep)
+    elif settings.keep:
+        obeying = graph.search(weights, own, settings.keep)
+    parse = graph.parse(obeying, barred=graph.rivals_of(forced_branches(params, parser)))
     score = parser.score(seen.cells, parse)
     rivals = []
     if params.view == "graph":
         used = set(parse.parts.tolist())
-        others = [(best, taken) for best, taken in ranked if not used.issuperset(taken)]
+        others = [(best, taken) for best, taken in free.topologies if not used.issuperset(taken)]
         for best, taken in others[:RIVALS]:
-            rival_parse, _ = graph.best(weights, own, graph.rivals_of(taken))
-            rivals.append(Rival(best, rival_parse))
+            rivals.append(Rival(best, graph.parse(free, barred=graph.rivals_of(taken))))
     in_context = None
     if params.view == "leaf":
-        _, upward = graph.best(weights, own)
-        in_context = graph.in_context(weights, upward)
+        in_context = graph.in_context(weights, free.upward())
     return Result(
         occluder.over(picture.pixels),
         picture.truth,
@@ -174,10 +188,10 @@ def _parse_shown(params: Params, settings: ParsingSettings, source: Source, scal
         in_context=in_context,
         parse=parse,
         single=_best_parse(settings, "single", seen),
-        ranked=ranked,
+        search=free,
         rivals=rivals,
         score=score,
-        score_lost=max(round(ranked[0][0] - score, 3), 0),
+        score_lost=max(round(float(free.scores(0).max()) - score, 3), 0),
     )
 
 
