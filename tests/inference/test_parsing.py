@@ -158,3 +158,36 @@ def test_a_search_that_is_asked_again_answers_as_a_fresh_one(keep):
         assert all(map(np.array_equal, graph.parse(search, barred), parse))
         assert np.array_equal(search.upward(barred), upward)
         assert not set(parse.parts) & set(barred)
+
+
+def plain_hog(pixels, cell):
+    """Straight from the definition, for a picture of whole cells."""
+    roots = np.sqrt(np.pad(pixels / 255, [(1, 1), (1, 1), (0, 0)], "edge"))
+    gradients = roots[1:-1, 2:] - roots[1:-1, :-2] + 1j * (roots[2:, 1:-1] - roots[:-2, 1:-1])
+    strongest = np.take_along_axis(gradients, np.abs(gradients).argmax(2)[..., None], 2)
+    apart = (np.angle(strongest) * 9 / np.pi - np.arange(9) + 4.5) % 9 - 4.5
+    votes = np.abs(strongest) * (1 - np.abs(apart)).clip(0)
+    down, across = (
+        (1 - np.abs((np.arange(side) + 0.5) / cell - np.arange(side // cell)[:, None] - 0.5)).clip(
+            0
+        )
+        for side in pixels.shape[:2]
+    )
+    histograms = np.einsum("ry,cx,yxo->rco", down, across, votes, optimize=True)
+    energy = np.pad((histograms**2).sum(axis=2), 1, "edge")
+    features = np.zeros((*histograms.shape[:2], 13))
+    for row, column in np.ndindex(features.shape[:2]):
+        for block, (y, x) in enumerate(product((row, row + 1), (column, column + 1))):
+            norm = np.sqrt(energy[y : y + 2, x : x + 2].sum() + 1e-4)
+            clipped = np.minimum(histograms[row, column] / norm, 0.2)
+            features[row, column, :9] += clipped / 2
+            features[row, column, 9 + block] = clipped.sum() / 3
+    return features - 0.15
+
+
+@pytest.mark.parametrize("shape", [(8, 8), (24, 40), (208, 200)])
+def test_hog_follows_its_definition(shape):
+    pixels = np.random.default_rng(0).integers(256, size=(*shape, 1), dtype=np.uint8)
+    pixels = np.dstack([pixels // 3, pixels, pixels[::-1] // 2])
+    for cell, features in zip((8, 4), hog.hog(pixels, 8, 4), strict=True):
+        np.testing.assert_allclose(features, plain_hog(pixels, cell), atol=1e-4)

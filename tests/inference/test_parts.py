@@ -8,6 +8,7 @@ from hvgui.inference.parts import svm, tree
 from hvgui.inference.parts.boxes import Ranking, Truth, intersection_over_union, non_max_suppression
 from hvgui.inference.parts.learning import Example, Learner
 from hvgui.inference.parts.pyramid import Pyramid
+from hvgui.inference.parts.retouching import retouched_matches, retouched_pyramid
 from hvgui.panels.parts.scenes import walkers
 
 
@@ -139,3 +140,25 @@ def test_a_box_that_overlaps_a_better_one_is_dropped():
     boxes = np.array([[0.0, 0, 10, 10], [5, 0, 15, 10], [11, 0, 21, 10]])
     assert intersection_over_union(boxes[0], boxes) == approx([1, 1 / 3, 0])
     assert non_max_suppression(boxes, np.array([1.0, 2, 0]), 9) == [1, 2]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_retouched_picture_has_the_pyramid_and_the_matches_of_a_fresh_one(seed):
+    random = np.random.default_rng(seed)
+    shape = random.integers(30, 330, 2)
+    pixels = random.integers(256, size=(*shape, 3), dtype=np.uint8)
+    heights = random.uniform(40, 110), 200
+    box = np.sort(random.integers(-20, shape + 20, (2, 2)), axis=0).clip(0, shape)
+    if seed < 2:  # nothing, and everything
+        box = np.array([[0, 0], seed * shape])
+    changed = pixels.copy()
+    changed[box[0, 0] : box[1, 0], box[0, 1] : box[1, 1]] = 150
+    before, fresh = Pyramid.of(pixels, *heights), Pyramid.of(changed, *heights)
+    after = retouched_pyramid(before, changed, box)
+    w = random.normal(0, 0.1, (2, tree.RIGID_SIZE if seed == 2 else tree.SIZE))
+    for old, level, expected in zip(before.levels, after.levels, fresh.levels, strict=True):
+        np.testing.assert_allclose(level.coarse, expected.coarse, atol=1e-6)
+        np.testing.assert_allclose(level.fine, expected.fine, atol=1e-6)
+        found = retouched_matches(w, level, old, tree.matches(w, old))
+        for layer, expected_layer in zip(found, tree.matches(w, expected), strict=True):
+            np.testing.assert_allclose(layer, expected_layer, atol=1e-5)

@@ -136,7 +136,7 @@ class Graph:
         return value
 
     def search(self, weights: GraphWeights, own: Floats, keep: int | None = None) -> Search:
-        """Return a search of the matches `own`, in which a part passes up its `keep` best places."""
+        """Return a search of the matches `own`, where a part passes up its `keep` best places."""
         return Search(self.switches, self.moves(weights), own, keep)
 
     def parse(self, search: Search, barred: Collection[int] = ()) -> Parse:

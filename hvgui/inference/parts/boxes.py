@@ -49,15 +49,17 @@ def non_max_suppression(boxes: Floats, scores: Floats, most: int) -> list[int]:
 
     A box is left out if it overlaps a better one that is kept, or is mostly inside it.
     """
-    waiting = np.argsort(-scores, kind="stable")
+    order = np.argsort(-scores, kind="stable")
+    ranked = np.asfortranarray(boxes[order])  # each side's values together
+    areas = _area(ranked)
+    is_waiting = np.ones(len(order), bool)
     kept: list[int] = []
-    areas = _area(boxes)
-    while len(waiting) and len(kept) < most:
-        kept.append(int(waiting[0]))
-        shared = _intersection_area(boxes, boxes[waiting[0]])[waiting]
-        waiting_areas = areas[waiting]
-        union = waiting_areas + waiting_areas[0] - shared
-        waiting = waiting[(shared <= APART * union) & (shared <= _INSIDE * waiting_areas)]
+    while is_waiting.any() and len(kept) < most:
+        best = is_waiting.argmax()
+        kept.append(int(order[best]))
+        shared = _intersection_area(ranked, ranked[best])
+        union = areas + areas[best] - shared
+        is_waiting &= (shared <= APART * union) & (shared <= _INSIDE * areas)
     return kept
 
 

@@ -29,11 +29,11 @@ class Level(NamedTuple):
         return len(self.coarse) - WINDOW[0] + 1, self.coarse.shape[1] - WINDOW[1] + 1
 
 
-def _level(pixels: Pixels, scale: float) -> Level:
-    """Return the level at one scale. A small picture is extended to hold a window."""
-    small = hog.scaled(pixels, scale)
+def level_of(small: Pixels, scale: float) -> Level:
+    """Return the level of the picture as resized. A small one is extended to hold a window."""
     lacking = (COARSE * (np.array(WINDOW) - 2 * _OVERHANG) - small.shape[:2]).clip(0)
-    small = np.pad(small, [(0, lacking[0]), (0, lacking[1]), (0, 0)], "edge")
+    if lacking.any():
+        small = np.pad(small, [(0, lacking[0]), (0, lacking[1]), (0, 0)], "edge")
     coarse, fine = hog.hog(small, COARSE, COARSE // 2)
     return Level(scale, hog.padded(coarse, _OVERHANG), hog.padded(fine, 2 * _OVERHANG + _MOVES))
 
@@ -52,7 +52,7 @@ class Pyramid:
         """Return the pyramid for finding things between those heights, in pixels."""
         count = max(round(PER_OCTAVE * np.log2(tallest / shortest)), 0) + 1
         scales = HEIGHT / shortest / 2 ** (np.arange(count) / PER_OCTAVE)
-        levels = tuple(_level(pixels, scale) for scale in scales.tolist())
+        levels = tuple(map(level_of, hog.scaled_copies(pixels, scales.tolist()), scales.tolist()))
         places = np.vstack(
             [
                 np.add(np.indices((1, *level.windows)).reshape(3, -1).T, [index, 0, 0])

@@ -66,10 +66,24 @@ def features(pyramid: Pyramid, window: int, moves: Ints | None) -> Floats:
     return np.concatenate([piece.ravel() for piece in pieces], dtype=np.float32)
 
 
+def lower_layers(w: Floats) -> list[tuple[Floats, Ints]]:
+    """Return the templates of the parts and of the subparts, each with where its matches start.
+
+    Templates are (components, nodes, height, width, 13), and starts are (nodes, 2) in fine cells.
+    """
+    _, _, parts, subparts, _ = split(w.astype(np.float32))
+    return [(parts, _PART_RESTS + 1), (subparts, _SUBPART_RESTS.reshape(-1, 2))]
+
+
+def node_responses(fine: Floats, templates: Floats) -> Floats:
+    """Return one layer's matches at every place: (components, nodes, rows, columns)."""
+    responses = hog.responses(fine, _BELOW_ROOT * templates.reshape(-1, *templates.shape[2:]))
+    return responses.reshape(*templates.shape[:2], *responses.shape[1:])
+
+
 def _aligned(fine: Floats, templates: Floats, rests: Ints, shape: Ints) -> Floats:
     """Return each node's matches, cut out so that one index means the same move for all of them."""
-    responses = hog.responses(fine, _BELOW_ROOT * templates.reshape(-1, *templates.shape[2:]))
-    responses = responses.reshape(*templates.shape[:2], *responses.shape[1:])
+    responses = node_responses(fine, templates)
     cuts = [
         responses[:, node, top : top + shape[0], left : left + shape[1]]
         for node, (top, left) in enumerate(rests.tolist())
@@ -86,12 +100,12 @@ def matches(w: Floats, level: Level) -> list[Floats]:
     root_matches = hog.responses(level.coarse, roots) + _BIAS * biases[:, None, None]
     if not lower:
         return [root_matches[:, None]]
-    parts, subparts = lower[:2]
+    parts, subparts = lower_layers(w)
     size = 2 * np.array(level.windows)
     return [
         root_matches[:, None],
-        _aligned(level.fine, parts, rests=_PART_RESTS + 1, shape=size + 1),
-        _aligned(level.fine, subparts, rests=_SUBPART_RESTS.reshape(-1, 2), shape=size + 3),
+        _aligned(level.fine, *parts, shape=size + 1),
+        _aligned(level.fine, *subparts, shape=size + 3),
     ]
 
 

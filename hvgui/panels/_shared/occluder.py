@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hvgui.base.arrays import Pixels
+from hvgui.base.arrays import Ints, Pixels
 from hvgui.figure import Handle, Mark
 from hvgui.model import Gesture, declare, nearest_values
 
@@ -56,15 +56,20 @@ class Occluder(NamedTuple):
         rows, columns, _ = pixels.shape
         return self.across * columns, self.down * rows, self.side * rows / 2
 
+    def box(self, pixels: Pixels) -> Ints:
+        """Return the pixels that the square hides, as ((top, left), (bottom, right))."""
+        x, y, half = self._square(pixels)
+        corners = [[round(y - half), round(x - half)], [round(y + half), round(x + half)]]
+        box: Ints = np.clip(corners, 0, pixels.shape[:2])
+        return box
+
     def over(self, pixels: Pixels) -> Pixels:
         """Return the picture with the square painted over it. The original is left as it is."""
         if not self.side:
             return pixels
-        x, y, half = self._square(pixels)
-        rows = slice(max(round(y - half), 0), round(y + half))
-        columns = slice(max(round(x - half), 0), round(x + half))
+        (top, left), (bottom, right) = self.box(pixels)
         occluded = np.array(pixels)
-        occluded[rows, columns] = _GREY
+        occluded[top:bottom, left:right] = _GREY
         return occluded
 
     def handles(self, pixels: Pixels) -> list[Mark]:

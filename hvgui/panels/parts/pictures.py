@@ -10,6 +10,7 @@ from hvgui.base.cache import cached
 from hvgui.data import Folder, Photograph, folders
 from hvgui.inference.parts.boxes import Truth
 from hvgui.inference.parts.pyramid import HEIGHT, Pyramid
+from hvgui.inference.parts.retouching import retouched_pyramid
 from hvgui.model import with_values
 from hvgui.panels._shared.examples import FromFolder, all_tests, folder_of, shown, split_of
 from hvgui.panels._shared.occluder import Occluder
@@ -94,7 +95,10 @@ def picture_of(source: Source) -> BoxedPicture:
 def pyramid_of(source: Source, occluder: Occluder) -> Pyramid:
     """Return the feature pyramid of the source's picture, under the occluder."""
     picture = picture_of(source)
-    return picture.pyramid(occluder.over(picture.pixels))
+    if not occluder.side:
+        return picture.pyramid(picture.pixels)
+    bare = pyramid_of(source, Occluder())
+    return retouched_pyramid(bare, occluder.over(picture.pixels), occluder.box(picture.pixels))
 
 
 def generated_scenes(params: Params, numbers: range) -> list[Source]:

@@ -1,6 +1,7 @@
 """Searching the picture on show, and then all the test pictures for the precision-recall curve."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from hvgui.base.arrays import Floats, Pixels
@@ -11,6 +12,7 @@ from hvgui.data.learnt import shipped
 from hvgui.inference.parts import tree
 from hvgui.inference.parts.boxes import Ranking, Truth
 from hvgui.inference.parts.detector import Detections
+from hvgui.inference.parts.retouching import retouched_matches
 from hvgui.model import readout
 from hvgui.panels._shared.examples import folder_of
 from hvgui.panels._shared.learning_curve import progress_of
@@ -78,10 +80,30 @@ def _matches(
     source: Source, occluder: Occluder, learnt: LearntWeights, model: str
 ) -> list[list[Floats]]:
     """Return the templates' scores at each place, by level of the pyramid and by layer."""
-    return detector_of(learnt, model).matches(pyramid_of(source, occluder))
+    detector = detector_of(learnt, model)
+    pyramid = pyramid_of(source, occluder)
+    if not occluder.side:
+        return detector.matches(pyramid)
+    bare_levels = pyramid_of(source, Occluder()).levels
+    bare_matches = _remembered_matches(source, Occluder(), learnt, model)
+    return [
+        retouched_matches(detector.w, level, before, found)
+        for level, before, found in zip(pyramid.levels, bare_levels, bare_matches, strict=True)
+    ]
 
 
+# A photograph's matches take megabytes, and some sliders change them at every move. Four are
+# enough for both models, with the occluder and without.
+_recent_matches = lru_cache(maxsize=4)(_matches)
 _cached_matches = cached(_matches)
+
+
+def _remembered_matches(
+    source: Source, occluder: Occluder, learnt: LearntWeights, model: str
+) -> list[list[Floats]]:
+    is_test_scene = isinstance(source, GeneratedScene) and not occluder.side
+    match = _cached_matches if is_test_scene else _recent_matches
+    return match(source, occluder, learnt, model)
 
 
 def _search(
@@ -90,14 +112,14 @@ def _search(
     """Score every window of a picture, and return the search with its detections."""
     learnt, model, components, stiffness, layers = settings
     detector = detector_of(learnt, model)
-    match = _cached_matches if remember else _matches
+    match = _remembered_matches if remember else _matches
     matches = match(source, occluder, learnt, model)
     gains = tree.gains_of(detector.w, stiffness, layers)
     search = tree.PyramidSearch.of(pyramid_of(source, occluder), matches, gains)
     return search, detector.found(search, components)
 
 
-_cached_search = cached(_search)
+_recent_search = lru_cache(maxsize=4)(_search)
 
 
 @cached_work
@@ -125,8 +147,8 @@ def solve(params: Params) -> Work[Result]:
     baseline = DetectorSettings(settings.learnt, "rigid", settings.components)
     picture = picture_of(source)
     yield Progress("Searching the picture")
-    search, found = _cached_search(source, occluder, settings)
-    _, rigid = _cached_search(source, occluder, baseline)
+    search, found = _recent_search(source, occluder, settings)
+    _, rigid = _recent_search(source, occluder, baseline)
     result = Result(
         occluder.over(picture.pixels),
         picture.truth,
