@@ -72,7 +72,8 @@ def _pooled(values: Floats, cell: int) -> Floats:
     before, own, after = (weights @ values[: count * cell].reshape(count, cell, -1)).swapaxes(0, 1)
     own[:-1] += before[1:]
     own[1:] += after[:-1]
-    return own.reshape(count, *values.shape[1:])
+    pooled: Floats = own.reshape(count, *values.shape[1:])
+    return pooled
 
 
 def _normalised(histograms: Floats) -> Floats:

@@ -36,22 +36,10 @@ def cells_of(sites: Floats, levels: int) -> list[Floats]:
     return views[::-1]
 
 
-def _messages(quadrant: Quadrant, scores: Floats, agreement: Floats) -> Floats:
-    """Return each child's best total under each state of its parent: (children, states).
-
-    The children are all in one quadrant. Their kept states have `scores` (children, kept), and
-    `agreement` (children, kept, 16, labels) with each label that the parent may give each cell.
-    """
-    children, kept = scores.shape
-    best = np.full((children, quadrant.parts.shape[1]), -np.inf, np.float32)
-    step = max(_BATCH // kept, 1)
-    for first in range(0, children, step):
-        batch = slice(first, first + step)
-        values = agreement[batch].reshape(-1, *agreement.shape[2:])
-        totals = quadrant.totals(values.transpose(1, 2, 0))
-        totals += scores[batch].ravel()
-        best[batch] = totals.T.copy().reshape(-1, kept, len(totals)).max(axis=1)
-    return best.take(quadrant.shown, axis=1)
+def _batches(kept: Ints) -> list[slice]:
+    """Split the nodes, with their kept states (nodes, kept), into batches."""
+    step = max(_BATCH // kept.shape[1], 1)
+    return [slice(first, first + step) for first in range(0, len(kept), step)]
 
 
 class QuadtreeWeights(NamedTuple):
@@ -162,9 +150,31 @@ class Tree:
         return scores
 
     def _agreement(self, kept: Ints, vertical: Floats) -> Floats:
-        """Return the kept states' vertical terms under any label: (nodes, kept, 16, labels)."""
-        shares = self.states.coarse[kept]
-        return (shares.reshape(-1, self.states.labels) @ (vertical.T / 16)).reshape(shares.shape)
+        """Return the kept states' vertical terms under any label: (nodes, kept, 16 × labels)."""
+        shares = self.states.coarse[kept].reshape(-1, self.states.labels)
+        return (shares @ (vertical.T / 16)).reshape(*kept.shape, -1)
+
+    def _messages(self, quadrant: Quadrant, kept: Ints, scores: Floats, vertical: Floats) -> Floats:
+        """Return each child's best total under each state of its parent: (children, states).
+
+        The children are all in one quadrant, and `scores` are those of their kept states.
+        """
+        best = np.empty((len(kept), quadrant.parts.shape[1]), np.float32)
+        for batch in _batches(kept):
+            agreement = self._agreement(kept[batch], vertical).reshape(-1, 16, self.states.labels)
+            totals = quadrant.totals(agreement.transpose(1, 2, 0))
+            totals += scores[batch].ravel()
+            best[batch] = totals.T.copy().reshape(-1, kept.shape[1], len(totals)).max(axis=1)
+        return best.take(quadrant.shown, axis=1)
+
+    def _choices(self, patterns: Ints, kept: Ints, scores: Floats, vertical: Floats) -> Ints:
+        """Return each child's best kept state, under the pattern that its parent has over it."""
+        totals = scores.copy()
+        for batch in _batches(kept):
+            agreement = self._agreement(kept[batch], vertical)
+            totals[batch] += (agreement @ self.states.patterns[patterns[batch], :, None])[..., 0]
+        chosen: Ints = kept[np.arange(len(kept)), totals.argmax(axis=1)]
+        return chosen
 
     def best(
         self, weights: QuadtreeWeights, cells: Cells, keep: int = KEPT, pin: Pin | None = None
@@ -186,17 +196,17 @@ class Tree:
             if pin:
                 kept = np.hstack([kept, np.tile(np.arange(states.labels), (len(kept), 1))])
             scores = np.take_along_axis(upward[level], kept, axis=1)
-            agreement = self._agreement(kept, vertical[level - 1])
             nodes = np.arange(len(kept)).reshape(2 * side, 2 * side)
             for (down, across), quadrant in states.by_quadrant.items():
                 children = nodes[down::2, across::2].ravel()
-                upward[level - 1] += _messages(quadrant, scores[children], agreement[children])
-            passed.append((kept, scores, agreement.reshape(*kept.shape, -1)))
+                upward[level - 1] += self._messages(
+                    quadrant, kept[children], scores[children], vertical[level - 1]
+                )
+            passed.append((kept, scores))
         parse = [upward[0].argmax(axis=1)]
-        for level, (kept, scores, agreement) in enumerate(reversed(passed), start=1):
-            totals = (agreement @ states.patterns[self._patterns(parse, level), :, None])[..., 0]
-            choice = (totals + scores).argmax(axis=1)
-            parse.append(kept[np.arange(len(kept)), choice])
+        for level, (kept, scores) in enumerate(reversed(passed), start=1):
+            patterns = self._patterns(parse, level)
+            parse.append(self._choices(patterns, kept, scores, vertical[level - 1]))
         return BestParse(parse, float(upward[0].max()), upward)
 
     def truth(self, shares: Floats) -> Parse:

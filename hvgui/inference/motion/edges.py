@@ -1,7 +1,7 @@
 """The edges between one level of nodes and the level above. Nodes are numbered row by row."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from types import EllipsisType
@@ -33,7 +33,7 @@ class Edges(NamedTuple):
 
     def spread(self, table: np.ndarray, end: int) -> np.ndarray:
         """Return a table (..., rows, columns) at that end of each edge, as (..., 1, edges)."""
-        return table.reshape(*table.shape[:-2], 1, -1).take(self.ends[end], axis=-1)
+        return np.take(table.reshape(*table.shape[:-2], 1, -1), self.ends[end], axis=-1)
 
     def by_sheet(self, values: Floats, table: Floats, end: int) -> Iterator[tuple[Floats, Floats]]:
         """Yield each sheet's window of a table at that end, and its share of the edges' values."""
@@ -52,7 +52,7 @@ def _spans(children: int, parents: int, offset: int) -> tuple[slice, slice]:
     return slice(2 * first + offset, 2 * last + offset - 1, 2), slice(first, last)
 
 
-def _neighbours(pairs: list[tuple[Ints, Ints]], count: int) -> Neighbours:
+def _neighbours(pairs: Sequence[tuple[Ints, Ints]], count: int) -> Neighbours:
     """Return the neighbours of `count` nodes, from each sheet's nodes and their other ends."""
     table = np.full((len(pairs), count), -1)
     filled = np.zeros(count, int)

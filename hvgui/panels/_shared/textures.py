@@ -11,7 +11,7 @@ from hvgui.panels._shared.photographs import sample_picture
 @cached
 def texture(name: str, side: int) -> Floats:
     """Return "brick", "grass" or "gravel" as (side, side), with mean 0 and standard deviation 1."""
-    grey = resize_by_area(sample_picture(f"{name}.png"), (side, side))
+    grey = resize_by_area(sample_picture(f"{name}.png").astype(np.float32), (side, side))
     value: Floats = (grey - grey.mean()) / grey.std()
     return value
 

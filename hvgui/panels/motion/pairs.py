@@ -139,7 +139,7 @@ def _parallax(source: GeneratedPair, random: np.random.Generator) -> FramePair:
     Nearer things then move left, and farther things right.
     """
     left, right, disparity = _stereo_pair()
-    views = np.array([left[:, _FIXATION:], right[:, :-_FIXATION]])
+    views = np.array([left[:, _FIXATION:], right[:, :-_FIXATION]], np.float32)
     planes = resize_by_area(np.moveaxis(views, -1, 0), _PARALLAX_SHAPE)
     colours = np.moveaxis(planes, 0, -1)
     truth = _stereo_flow(disparity[:, _FIXATION:] - _FIXATION, _PARALLAX_SHAPE)

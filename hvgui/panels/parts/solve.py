@@ -85,25 +85,28 @@ def _matches(
     if not occluder.side:
         return detector.matches(pyramid)
     bare_levels = pyramid_of(source, Occluder()).levels
-    bare_matches = _remembered_matches(source, Occluder(), learnt, model)
+    bare = _remembered_matches(source, Occluder(), learnt, model)
     return [
         retouched_matches(detector.w, level, before, found)
-        for level, before, found in zip(pyramid.levels, bare_levels, bare_matches, strict=True)
+        for level, before, found in zip(pyramid.levels, bare_levels, bare, strict=True)
     ]
 
 
-# A photograph's matches take megabytes, and some sliders change them at every move. Four are
-# enough for both models, with the occluder and without.
-_recent_matches = lru_cache(maxsize=4)(_matches)
+# A photograph's matches take megabytes, and some sliders change them at every move. So only the
+# latest are kept, for each of the two models.
+_bare_matches = lru_cache(maxsize=2)(_matches)
+_occluded_matches = lru_cache(maxsize=2)(_matches)
 _cached_matches = cached(_matches)
 
 
 def _remembered_matches(
     source: Source, occluder: Occluder, learnt: LearntWeights, model: str
 ) -> list[list[Floats]]:
-    is_test_scene = isinstance(source, GeneratedScene) and not occluder.side
-    match = _cached_matches if is_test_scene else _recent_matches
-    return match(source, occluder, learnt, model)
+    if occluder.side:
+        return _occluded_matches(source, occluder, learnt, model)
+    if isinstance(source, GeneratedScene):  # all the test scenes are searched at every move
+        return _cached_matches(source, occluder, learnt, model)
+    return _bare_matches(source, occluder, learnt, model)
 
 
 def _search(
@@ -119,7 +122,7 @@ def _search(
     return search, detector.found(search, components)
 
 
-_recent_search = lru_cache(maxsize=4)(_search)
+_recent_search = lru_cache(maxsize=2)(_search)
 
 
 @cached_work
