@@ -33,7 +33,9 @@ class Edges(NamedTuple):
 
     def spread(self, table: np.ndarray, end: int) -> np.ndarray:
         """Return a table (..., rows, columns) at that end of each edge, as (..., 1, edges)."""
-        return np.take(table.reshape(*table.shape[:-2], 1, -1), self.ends[end], axis=-1)
+        by_node = table.reshape(*table.shape[:-2], 1, -1)
+        by_edge: np.ndarray = by_node.take(self.ends[end], axis=-1)
+        return by_edge
 
     def by_sheet(self, values: Floats, table: Floats, end: int) -> Iterator[tuple[Floats, Floats]]:
         """Yield each sheet's window of a table at that end, and its share of the edges' values."""
