@@ -12,14 +12,14 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
 from hvgui.inference.grids import block_means
-from hvgui.inference.labeling.states import CELLS, States
+from hvgui.inference.labeling.states import CELLS, Quadrant, States
 from hvgui.inference.learning.structured import Guess
 
 Parse = list[Ints]
 Cells = Sequence[Floats]  # for each level, (nodes, cells, channels)
 
 KEPT = 30
-_MOST_PRODUCTS = 4 * 10**6  # at once, which bounds the memory when little is pruned
+_BATCH = 256  # children's states at once, so that their totals stay in the processor's cache
 
 
 def cells_of(sites: Floats, levels: int) -> list[Floats]:
@@ -34,6 +34,12 @@ def cells_of(sites: Floats, levels: int) -> list[Floats]:
         views.append(blocks.reshape(4**level, CELLS**2, -1).astype(np.float32))
         sites = block_means(sites, 2)
     return views[::-1]
+
+
+def _batches(kept: Ints) -> list[slice]:
+    """Split the nodes, with their kept states (nodes, kept), into batches."""
+    step = max(_BATCH // kept.shape[1], 1)
+    return [slice(first, first + step) for first in range(0, len(kept), step)]
 
 
 class QuadtreeWeights(NamedTuple):
@@ -139,25 +145,36 @@ class Tree:
         data = weights.data[level].astype(np.float32)
         horizontal = weights.horizontal[level].astype(np.float32)
         by_label = cells[level] @ (data / CELLS**2)
-        scores: Floats = self.states.totals(by_label) + self.states.horizontal @ horizontal
+        scores = self.states.totals(by_label)
+        scores += self.states.horizontal @ horizontal
         return scores
 
-    def _messages(self, scores: Floats, kept: Ints, vertical: Floats) -> tuple[Floats, Floats]:
-        """Return the kept states' agreement with any label, and each pattern's best total."""
-        states = self.states
-        shares = states.coarse[kept].reshape(-1, states.labels)
-        agreement = (shares @ (vertical.T / 16)).reshape(*kept.shape, -1)
-        own = np.take_along_axis(scores, kept, axis=1)
+    def _agreement(self, kept: Ints, vertical: Floats) -> Floats:
+        """Return the kept states' vertical terms under any label: (nodes, kept, 16 × labels)."""
+        shares = self.states.coarse[kept].reshape(-1, self.states.labels)
+        return (shares @ (vertical.T / 16)).reshape(*kept.shape, -1)
 
-        def best_totals(nodes: Ints) -> Floats:
-            flat = agreement[nodes].reshape(-1, agreement.shape[2])
-            by_pattern = (flat @ states.patterns.T).reshape(*kept[nodes].shape, -1)
-            best: Floats = (by_pattern + own[nodes, :, None]).max(axis=1)
-            return best
+    def _messages(self, quadrant: Quadrant, kept: Ints, scores: Floats, vertical: Floats) -> Floats:
+        """Return each child's best total under each state of its parent: (children, states).
 
-        batch_count = kept.size * len(states.patterns) // _MOST_PRODUCTS + 1
-        batches = np.array_split(np.arange(len(kept)), min(batch_count, len(kept)))
-        return agreement, np.concatenate([best_totals(nodes) for nodes in batches])
+        The children are all in one quadrant, and `scores` are those of their kept states.
+        """
+        best = np.empty((len(kept), quadrant.parts.shape[1]), np.float32)
+        for batch in _batches(kept):
+            agreement = self._agreement(kept[batch], vertical).reshape(-1, 16, self.states.labels)
+            totals = quadrant.totals(agreement.transpose(1, 2, 0))
+            totals += scores[batch].ravel()
+            best[batch] = totals.T.copy().reshape(-1, kept.shape[1], len(totals)).max(axis=1)
+        return best.take(quadrant.shown, axis=1)
+
+    def _choices(self, patterns: Ints, kept: Ints, scores: Floats, vertical: Floats) -> Ints:
+        """Return each child's best kept state, under the pattern that its parent has over it."""
+        totals = scores.copy()
+        for batch in _batches(kept):
+            agreement = self._agreement(kept[batch], vertical)
+            totals[batch] += (agreement @ self.states.patterns[patterns[batch], :, None])[..., 0]
+        chosen: Ints = kept[np.arange(len(kept)), totals.argmax(axis=1)]
+        return chosen
 
     def best(
         self, weights: QuadtreeWeights, cells: Cells, keep: int = KEPT, pin: Pin | None = None
@@ -178,17 +195,18 @@ class Tree:
             side = 2 ** (level - 1)
             if pin:
                 kept = np.hstack([kept, np.tile(np.arange(states.labels), (len(kept), 1))])
-            agreement, best = self._messages(upward[level], kept, vertical[level - 1])
-            for down, across in np.ndindex(2, 2):
-                children = best.reshape(side, 2, side, 2, -1)[:, down, :, across]
-                children = children.reshape(side**2, -1)
-                upward[level - 1] += children.take(states.quadrants[down, across], axis=1)
-            passed.append((kept, agreement))
+            scores = np.take_along_axis(upward[level], kept, axis=1)
+            nodes = np.arange(len(kept)).reshape(2 * side, 2 * side)
+            for (down, across), quadrant in states.by_quadrant.items():
+                children = nodes[down::2, across::2].ravel()
+                upward[level - 1] += self._messages(
+                    quadrant, kept[children], scores[children], vertical[level - 1]
+                )
+            passed.append((kept, scores))
         parse = [upward[0].argmax(axis=1)]
-        for level, (kept, agreement) in enumerate(reversed(passed), start=1):
-            totals = (agreement @ states.patterns[self._patterns(parse, level), :, None])[..., 0]
-            choice = (totals + np.take_along_axis(upward[level], kept, axis=1)).argmax(axis=1)
-            parse.append(kept[np.arange(len(kept)), choice])
+        for level, (kept, scores) in enumerate(reversed(passed), start=1):
+            patterns = self._patterns(parse, level)
+            parse.append(self._choices(patterns, kept, scores, vertical[level - 1]))
         return BestParse(parse, float(upward[0].max()), upward)
 
     def truth(self, shares: Floats) -> Parse:

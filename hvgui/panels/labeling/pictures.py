@@ -1,6 +1,7 @@
 """The pictures to label: generated, shipped, the user's own, or a folder's."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,13 +10,13 @@ from hvgui.base.cache import cached
 from hvgui.data import Folder, Photograph, folders, photograph_from_array
 from hvgui.model import with_values
 from hvgui.panels._shared.examples import FromFolder, folder_of, shown, split_of
-from hvgui.panels._shared.photographs import shipped_photograph
+from hvgui.panels._shared.photographs import sample_picture, shipped_photograph
 from hvgui.panels._shared.textures import blotches, patch
 from hvgui.panels.labeling.params import Params
 
 CLASSES = ("building", "grass", "tree", "cow", "sheep", "sky", "aeroplane", "car", "road")
 _SHAPE = (256, 384)
-_FROM_SCIKIT_IMAGE = ("rocket", "chelsea")
+_FROM_SCIKIT_IMAGE = {"rocket": "rocket.jpg", "chelsea": "chelsea.png"}
 # Each class's texture, the side that it is reduced to, its contrast, and its two colours.
 _LOOKS = {
     "sky": ("gravel", 512, 0.004, (0.62, 0.77, 0.95), (0.93, 0.94, 0.97)),
@@ -107,9 +108,7 @@ classes_of = cached(folders.classes_of)
 
 def _photograph_named(name: str) -> Photograph:
     if name in _FROM_SCIKIT_IMAGE:
-        from skimage import data
-
-        return photograph_from_array(getattr(data, name)())
+        return photograph_from_array(sample_picture(_FROM_SCIKIT_IMAGE[name]))
     return shipped_photograph(name)
 
 
@@ -127,13 +126,17 @@ def picture_of(source: Source) -> LabelledPicture:
     return LabelledPicture(source.pixels)
 
 
+@lru_cache(maxsize=1)  # it is large, and only a drag asks for the same again
+def _unit_noise(shape: tuple[int, ...], seed: int) -> Floats:
+    return np.random.default_rng([seed, 9]).standard_normal(shape, np.float32)
+
+
 def noisy(pixels: Pixels, noise: float, seed: int) -> Floats:
     """Return the colours from 0 to 1, with Gaussian noise of that standard deviation."""
     colours = pixels / np.float32(255)
     if noise:
-        random = np.random.default_rng([seed, 9])
-        colours = colours + noise * random.standard_normal(pixels.shape, np.float32)
-    return colours.clip(0, 1)
+        colours += noise * _unit_noise(pixels.shape, seed)
+    return colours.clip(0, 1, out=colours)
 
 
 def source_of(params: Params) -> Source:
