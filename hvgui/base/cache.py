@@ -114,7 +114,18 @@ class _Cache:
 
 
 _cache = _Cache()
-clear_cache = _cache.clear
+_latest: list[tuple[str, dict[Hashable, Any]]] = []  # each stage's package, and its results
+
+
+def _forget_latest(except_of: str | None = None) -> None:
+    for package, results in _latest:
+        if package != except_of:
+            results.clear()
+
+
+def clear_cache() -> None:
+    _cache.clear()
+    _forget_latest()
 
 
 def cached(function: Callable[P, T]) -> Callable[P, T]:
@@ -146,3 +157,31 @@ def cached_work(function: Callable[P, Work[T]]) -> Callable[P, Work[T]]:
         return _cache.keep(key, result)
 
     return remembered
+
+
+def cached_latest(count: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Remember only the last few results of a stage that gives megabytes at each move of a slider.
+
+    One panel at a time has such results: they are forgotten when another package makes its own.
+    """
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        package = function.__module__.rpartition(".")[0]
+        results: dict[Hashable, T] = {}  # the newest comes last
+        _latest.append((package, results))
+
+        @wraps(function)
+        def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
+            key = (args, tuple(kwargs.items()))
+            result = results.pop(key, None)
+            if result is None:  # make room first, which keeps the peak down
+                _forget_latest(except_of=package)
+                for old in list(reversed(results))[count - 1 :]:
+                    results.pop(old, None)
+                result = function(*args, **kwargs)
+            results[key] = result
+            return result
+
+        return remembered
+
+    return decorate

@@ -93,6 +93,25 @@ def test_a_drag_through_many_pictures_keeps_no_more_of_them_than_of_small_result
     assert cache.CAPACITY_BYTES / 2 < kept <= cache.CAPACITY_BYTES
 
 
+def test_only_the_latest_results_are_kept_and_only_for_one_panel_at_a_time():
+    calls = []
+
+    def stage_of(module):
+        def stage(index):
+            calls.append(index)
+            return [index]
+
+        stage.__module__ = module
+        return cache.cached_latest(2)(stage)
+
+    ours, neighbour, theirs = map(stage_of, ("parts.solve", "parts.pictures", "motion.search"))
+    assert [ours(index) for index in (1, 2, 1, 3, 1, 2)] == [[1], [2], [1], [3], [1], [2]]
+    assert calls == [1, 2, 3, 2]
+    for stage, index in ((neighbour, 7), (ours, 2), (theirs, 8), (ours, 2)):
+        stage(index)
+    assert calls[4:] == [7, 8, 2]
+
+
 def test_drafts_that_a_kill_left_are_cleared_but_not_one_that_is_being_written(
     tmp_path, monkeypatch
 ):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter, shift
 
+from hvgui.inference.blur import gaussian_blur
 from hvgui.inference.grids import distance_transform
 from hvgui.inference.motion import learning, matching
-from hvgui.inference.motion.blur import gaussian_blur
 from hvgui.inference.motion.edges import edges_between
 from hvgui.inference.motion.hierarchy import Hierarchy
 from hvgui.inference.motion.horn_schunck import refine_blocks

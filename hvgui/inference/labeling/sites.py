@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
+from hvgui.inference.blur import gaussian_blur
 from hvgui.inference.grids import block_means, resize_by_area
-from hvgui.inference.motion.blur import gaussian_blur
 
 SITES = 64
 FEATURES = 25

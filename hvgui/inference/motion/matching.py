@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
+from hvgui.inference.blur import gaussian_blur
 from hvgui.inference.grids import block_means, fill_from_nearest
-from hvgui.inference.motion.blur import gaussian_blur
 
 BLOCK = 4
 REACH = (11, 5)  # the largest |u| and |v|

@@ -1,12 +1,11 @@
 """The pictures to label: generated, shipped, the user's own, or a folder's."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from hvgui.base.arrays import Floats, Mask, Pixels
-from hvgui.base.cache import cached
+from hvgui.base.cache import cached, cached_latest
 from hvgui.data import Folder, Photograph, folders, photograph_from_array
 from hvgui.model import with_values
 from hvgui.panels._shared.examples import FromFolder, folder_of, shown, split_of
@@ -126,7 +125,7 @@ def picture_of(source: Source) -> LabelledPicture:
     return LabelledPicture(source.pixels)
 
 
-@lru_cache(maxsize=1)  # it is large, and only a drag asks for the same again
+@cached_latest(1)  # it is large, and only a drag asks for the same again
 def _unit_noise(shape: tuple[int, ...], seed: int) -> Floats:
     return np.random.default_rng([seed, 9]).standard_normal(shape, np.float32)
 

@@ -50,7 +50,7 @@ class TypedIntegrand(laplace.Integrand):
     def log_g(self, z: Floats) -> Floats:
         return self._log_g(z=z)
 
-    def log_value(self, z: Floats, alpha: float) -> Floats:
+    def log_value(self, z: Floats, alpha: float | Floats) -> Floats:
         logs = defined(self.log_function(z=z, alpha=alpha))
         return np.where(z == z.clip(*self.ends), logs, -np.inf)
 

@@ -1,9 +1,7 @@
 """Where each block looks for its match: in one window about no motion, or coarse to fine."""
 
-from functools import lru_cache
-
 from hvgui.base.arrays import Floats
-from hvgui.base.cache import cached
+from hvgui.base.cache import cached, cached_latest
 from hvgui.data.learnt import shipped
 from hvgui.inference.motion.hierarchy import LEVELS, Hierarchy
 from hvgui.inference.motion.matching import match_costs
@@ -32,8 +30,8 @@ def _costs(source: Source) -> Floats:
 
 
 # The costs take megabytes, and a slider makes new frames at every move: keep only the last few.
-_generated_windows = lru_cache(maxsize=2)(_windows)
-_generated_costs = lru_cache(maxsize=3)(_costs)
+_generated_windows = cached_latest(2)(_windows)
+_generated_costs = cached_latest(3)(_costs)
 _cached_windows = cached(_windows)
 _cached_costs = cached(_costs)
 

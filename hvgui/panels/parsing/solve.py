@@ -1,13 +1,12 @@
 """Parsing the picture on show, and then the rest of a folder's test split."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from hvgui.base.arrays import Floats, Mask, Pixels
-from hvgui.base.cache import cached, cached_work
+from hvgui.base.cache import cached, cached_latest, cached_work
 from hvgui.base.progress import Progress, Work
 from hvgui.data import Folder, LearntWeights
 from hvgui.data.folders import PHOTOGRAPH_FILES
@@ -99,7 +98,7 @@ def _cells_of(source: Source, scale: float, occluder: Occluder) -> PictureCells:
     return PictureCells.of(occluder.over(picture_of(source).pixels), scale)
 
 
-@lru_cache(maxsize=2)  # one for each model, since they can be large
+@cached_latest(2)  # one for each model, since they can be large
 def _matches(parser: Parser, seen: PictureCells) -> Floats:
     """Return each part's match at each place, which the springs do not change."""
     return parser.graph.own(parser.weights, seen.cells)

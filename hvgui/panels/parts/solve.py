@@ -1,11 +1,10 @@
 """Searching the picture on show, and then all the test pictures for the precision-recall curve."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from hvgui.base.arrays import Floats, Pixels
-from hvgui.base.cache import cached, cached_work
+from hvgui.base.cache import cached, cached_latest, cached_work
 from hvgui.base.progress import Progress, Work, part_of
 from hvgui.data import LearntWeights
 from hvgui.data.learnt import shipped
@@ -94,8 +93,8 @@ def _matches(
 
 # A photograph's matches take megabytes, and some sliders change them at every move. So only the
 # latest are kept, for each of the two models.
-_bare_matches = lru_cache(maxsize=2)(_matches)
-_occluded_matches = lru_cache(maxsize=2)(_matches)
+_bare_matches = cached_latest(2)(_matches)
+_occluded_matches = cached_latest(2)(_matches)
 _cached_matches = cached(_matches)
 
 
@@ -122,7 +121,7 @@ def _search(
     return search, detector.found(search, components)
 
 
-_recent_search = lru_cache(maxsize=2)(_search)
+_recent_search = cached_latest(2)(_search)
 
 
 @cached_work
