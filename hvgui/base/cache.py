@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 CAPACITY_BYTES = 48 * 2**20
 LARGE_CAPACITY_BYTES = 256 * 2**20
-_LARGEST_ARRAYS_KEPT = 6  # so the room for large arrays grows with the user's data
+_LEAST_LARGE_CAPACITY_BYTES = 32 * 2**20
+_LARGEST_ARRAYS_KEPT = 4  # so the room for large arrays grows with the user's data
 _SCALAR_TYPES = {float, int, str, bool, type(None)}
 _LARGE_BYTES = 2 * 2**20
 _OVERHEAD_BYTES = 4096  # charged to every entry, which bounds their number too
@@ -95,7 +96,8 @@ class _Cache:
         """Forget the oldest entries that hold large arrays, until those arrays fit."""
         holders = [key for key, entry in self._entries.items() if entry.large]
         largest = max(size for _, size in self._large)
-        room = min(max(_LARGEST_ARRAYS_KEPT * largest, CAPACITY_BYTES), LARGE_CAPACITY_BYTES)
+        room = max(_LARGEST_ARRAYS_KEPT * largest, _LEAST_LARGE_CAPACITY_BYTES)
+        room = min(room, LARGE_CAPACITY_BYTES)
         for key in holders[:-1]:
             if sum(size for _, size in self._large) > room:
                 self._forget(key)

@@ -44,7 +44,7 @@ def declared_readouts(result_type: Any) -> dict[str, Readout]:
 
 
 def _plain(value: object) -> Value:
-    item = np.asarray(value).tolist()
+    item = None if value is None else np.asarray(value).tolist()
     if isinstance(item, list):
         return [_plain(element) for element in item]
     if item is None or not math.isfinite(item):

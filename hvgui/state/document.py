@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from hvgui.data import Asset
@@ -100,7 +101,11 @@ class Document:
         return cls((first, *(replace(pane, is_open=False) for pane in others)), active=first.id)
 
     def find_pane(self, pane_id: str) -> PaneState | None:
-        return next((pane for pane in self.panes if pane.id == pane_id), None)
+        return self._panes_by_id.get(pane_id)
+
+    @cached_property
+    def _panes_by_id(self) -> dict[str, PaneState]:
+        return {pane.id: pane for pane in self.panes}
 
     def pane(self, pane_id: str | None = None) -> PaneState:
         """Return a pane that exists; by default, the active one."""

@@ -11,20 +11,22 @@ import tempfile
 import time
 from argparse import ArgumentParser
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
 from hvgui.base.cache import clear_cache
+from hvgui.base.progress import finish
 from hvgui.export import ExportTask
 from hvgui.gui.controls.values import NumberControl
 from hvgui.lecture import Slide
 from hvgui.model.parameters import letter_names
 from hvgui.panels.catalogue import BUILT_IN
-from hvgui.scene import Scene
+from hvgui.scene import Scene, evaluate
 from tests import driving
 from tests.benchmarks.baselines import InPlace, notebook_frame
-from tests.benchmarks.moves import handle_track, slider_track, time_drag
+from tests.benchmarks.moves import handle_track, slider_track, time_drag, timed_moves
 
 HANDLES = {"manhattan": "compass"}  # dragged in the figure, not by their slider
 MOVES, BRIEF_MOVES, BASELINE_FRAMES = 120, 16, 12
@@ -44,43 +46,53 @@ def opened(window, target):
     return driving.settle(pane)
 
 
-def drag_main_control(pane):
+def main_track(pane):
     panel_id = pane.editor.panel.id
     if panel_id in HANDLES:
         grip = next(grip for grip in pane.view.page.grips if grip.key == HANDLES[panel_id])
-        return time_drag(pane, handle_track(pane, grip, MOVES))
+        return handle_track(pane, grip, MOVES)
     name = pane.editor.panel.main_control
     if not pane.editor.panel.parameters[name].when(pane.editor.params):
         name = letter_names(pane.editor.params)[0]  # a typed model has its own
-    return time_drag(pane, slider_track(pane, name, MOVES))
+    return slider_track(pane, name, MOVES)
 
 
-def time_baseline(show, opening, scenes):
+def drag_main_control(pane):
+    return time_drag(pane, main_track(pane))
+
+
+def time_baseline(show, opening, scene):
     clear_cache()  # forget the drag, then warm up on the opening state as the window did
-    show(opening)
-    times = []
-    for scene in scenes[:: max(len(scenes) // BASELINE_FRAMES, 1)]:
-        gc.collect()  # the window leaves it off, and old figures would slow the baseline
-        start = time.perf_counter()
-        show(scene)
-        times.append(1000 * (time.perf_counter() - start))
-    return statistics.median(times)
+    finish(evaluate(opening))
+    gc.collect()  # the window leaves it off, and old figures would slow the baseline
+    start = time.perf_counter()
+    show(scene)
+    return 1000 * (time.perf_counter() - start)
 
 
 def against_baselines(window, panel_id):
+    """The drag pauses for each of the notebook's frames, since a machine's speed may drift."""
     pane = opened(window, panel_id)
     opening, page = Scene(pane.editor.panel, pane.editor.params), pane.view.page
-    times, canvas = drag_main_control(pane), InPlace(opening, page)
-    notebook, in_place = (
-        time_baseline(show, opening, list(times))
-        for show in (partial(notebook_frame, page=page), canvas.show)
-    )
+    notebook = partial(notebook_frame, page=page)
+    notebook(opening)
+    track = main_track(pane)
+    moves, length = timed_moves(pane, track), max(len(track.places) // BASELINE_FRAMES, 3)
+    times, scenes, baselines, speedups = [], [], [], []
+    # The first move after a pause refills the caches, and is left out.
+    while stretch := dict(islice(moves, 1, length)):
+        scenes.append(list(stretch)[len(stretch) // 2])
+        baselines.append(time_baseline(notebook, opening, scenes[-1]))
+        speedups.append(baselines[-1] / statistics.median(stretch.values()))
+        times += stretch.values()
+    canvas = InPlace(opening, page)
+    canvas.show(opening)
+    in_place = statistics.median(time_baseline(canvas.show, opening, scene) for scene in scenes)
     canvas.close()
-    median = statistics.median(times.values())
-    return percentiles(list(times.values())) | {
-        "speedup": round(notebook / median, 1),
-        "baseline_ms": round(notebook, 1),
-        "in_place_speedup": round(in_place / median, 1),
+    return percentiles(times) | {
+        "speedup": round(statistics.median(speedups), 1),
+        "baseline_ms": round(statistics.median(baselines), 1),
+        "in_place_speedup": round(in_place / statistics.median(times), 1),
         "in_place_ms": round(in_place, 1),
     }
 
@@ -89,6 +101,7 @@ def every_control(window, panel_id):
     """Each slider and handle, in the first preset that shows it."""
     pane, results = opened(window, panel_id), {}
     form = pane.sidebar.form
+    main_ms = statistics.median(drag_main_control(pane).values())
     form.more.click()
     for preset in pane.editor.panel.presets:
         driving.show_panel(window, panel_id, preset.name)
@@ -110,6 +123,8 @@ def every_control(window, panel_id):
     return {
         "worst": ranked[0],
         **results[ranked[0]],
+        "main_ms": round(main_ms, 1),
+        "over_three_times": [name for name in ranked if medians[name] > 3 * main_ms],
         "medians_ms": {name: medians[name] for name in ranked},
     }
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from tests.benchmarks.desktop import ensure_display, open_window
 
-_RUNS = 3
+_RUNS = 5
 _BARE = "import numpy, PySide6.QtWidgets; print(flush=True)"
 # The watcher joins in once Qt has started, so that modules load as they do in a real launch.
 _UNTIL_PAINTED = """
@@ -81,13 +81,17 @@ def main():
     openings = {panel_id: first_opening(window, panel_id) for panel_id in panel_ids}
     window.close()
     bare = statistics.median(seconds_to_first_line(_BARE) for _ in range(_RUNS))
-    for panel_id in panel_ids:
-        first = statistics.median(
-            seconds_to_first_line(_UNTIL_PAINTED, panel_id) for _ in range(_RUNS)
-        )
+    # In rounds, so that a slow spell of the machine does not fall on one panel.
+    rounds = [
+        {panel_id: seconds_to_first_line(_UNTIL_PAINTED, panel_id) for panel_id in panel_ids}
+        for _ in range(_RUNS)
+    ]
+    medians = {each: statistics.median(times[each] for times in rounds) for each in panel_ids}
+    for panel_id, first in medians.items():
         result = {
             "panel": panel_id,
             "first_paint_s": round(first, 2),
+            "times_phase_space": round(first / medians["phase-space"], 2),
             "times_bare_imports": round(first / bare, 1),
         }
         print(json.dumps(result | openings[panel_id]), flush=True)

@@ -73,17 +73,20 @@ def time_move(pane, widget, place):
     return elapsed if timed else None
 
 
-def time_drag(pane, track):
-    """The time of each move that led to a new picture, by its scene. A repeat is left out."""
-    times = {}
+def timed_moves(pane, track):
+    """Yields the scene and the time of each move that led to a new picture, but for a repeat."""
     driving.press(track.widget, track.start)
     seen = {pane.editor.params}
     for place in track.places:
         elapsed = time_move(pane, track.widget, place)
         if elapsed and pane.editor.params not in seen:
-            times[Scene(pane.editor.panel, pane.editor.params)] = elapsed
+            yield Scene(pane.editor.panel, pane.editor.params), elapsed
         seen.add(pane.editor.params)
         driving.run_events(4)
     driving.release(track.widget, track.places[-1])
     driving.settle(pane)
-    return times
+
+
+def time_drag(pane, track):
+    """The time of each move, by its scene."""
+    return dict(timed_moves(pane, track))

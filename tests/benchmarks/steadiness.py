@@ -15,7 +15,7 @@ from pathlib import Path
 
 from tests.benchmarks.desktop import open_window  # isort: skip  (it must come before numpy)
 
-from hvgui.gui.shell.application import free_memory
+from hvgui.gui.shell.memory import free_memory
 from hvgui.panels import all_panels
 from tests import driving
 from tests.random_user import RandomUser

@@ -131,6 +131,8 @@ def _plot_in_view(plot: Plot, figure: Figure, view: View) -> Plot:
 
 def _without_functions(plot: Plot) -> Plot:
     """Return the plot as plain data, which can be sent to another process."""
+    if not any(getattr(mark, "function", None) for mark in plot.marks):
+        return plot
     marks = [
         replace(mark, function=None)
         if isinstance(mark, Curve | Band | Region | Image | Contours | Mosaic) and mark.function

@@ -6,11 +6,11 @@ line across the ground, and a sample on it is visible if it rises above all that
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints, Mask, Pixels
+from hvgui.base.cache import cached_latest
 
 _SIDE_SHADE = 96  # of 255: the cut edge of the slab
 _THICKNESS = 0.07
@@ -53,7 +53,7 @@ class Relief:
     angle: float
 
 
-@lru_cache(maxsize=2)
+@cached_latest(2)
 def _sight_lines(
     camera: Camera, shape: tuple[int, ...], count: int
 ) -> tuple[Ints, Floats, Floats, Mask]:

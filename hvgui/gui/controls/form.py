@@ -104,10 +104,11 @@ class Form(QWidget):
 
     def _applying(self, params: object) -> list[Control]:
         """Return the controls that apply, with the free letters' sliders after the last formula."""
+        declared = self._editor.panel.parameters
         applying = [
             control
             for name, control in self.controls.items()
-            if name in self._editor.panel.parameters and control.parameter.when(params)
+            if name in declared and control.parameter.when(params)
         ]
         letters = letter_names(params)
         for name in letters:

@@ -1,15 +1,10 @@
 """Tuning the process for a fluid window, and running it."""
 
-import ctypes
-import gc
 import signal
 import sys
-from collections.abc import Iterator
-from functools import partial
-from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QToolBar
 
@@ -17,28 +12,10 @@ from hvgui.base.files import resource
 from hvgui.gui.common.qt_application import QtApplication
 from hvgui.gui.opening import Opening
 from hvgui.gui.shell.keyboard import MenuKeysFirst
+from hvgui.gui.shell.memory import manage_memory
 from hvgui.gui.shell.menus import add_menus
 from hvgui.gui.shell.toolbar import Toolbar
 from hvgui.gui.shell.window import MainWindow
-
-_COLLECT_EVERY_MS = 1000
-_FULL_EVERY = 20
-
-
-def free_memory() -> None:
-    """Collect all garbage, and hand back the holes between live blocks, which glibc would keep."""
-    gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
-def _collect(ticks: Iterator[int]) -> None:
-    """Collect garbage. A full collection takes frames, so it is rare, and never during a drag."""
-    due = next(ticks) % _FULL_EVERY == 0 and QApplication.mouseButtons() == Qt.MouseButton.NoButton
-    if due:
-        free_memory()
-    else:
-        gc.collect(1)
 
 
 def prepare(application: QApplication) -> None:
@@ -48,12 +25,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(resource("icons", "hvgui.svg"))))
     # Painting releases the GIL at every Qt call, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.001)
-    # A collection that started on the compute thread would destroy Qt objects there, and crash.
-    gc.disable()
-    gc.freeze()  # what is loaded by now lives for good, and need not be searched
-    collector = QTimer(application)
-    collector.timeout.connect(partial(_collect, count(1)))
-    collector.start(_COLLECT_EVERY_MS)
+    manage_memory(application)
 
 
 def create_window(settings: QSettings, home: Path) -> MainWindow:

@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -30,7 +29,7 @@ from hvgui.figure.style.symbols import outline
 from hvgui.figure.style.theme import Symbol
 from hvgui.gui.view.inks import brush, clear_image, pen
 from hvgui.gui.view.lettering import draw_words
-from hvgui.gui.view.segments import bounding_box, segments
+from hvgui.gui.view.segments import segments
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _MANY = 100  # segments or dots, which are slower to draw than a picture of them
@@ -44,10 +43,6 @@ def rectangle(box: Box) -> QRectF:
 @lru_cache(maxsize=256)
 def _clip(box: Box) -> QRect:
     return rectangle(box).toRect()
-
-
-def _padded_bounds(points: Floats, margin: float) -> Box | None:
-    return bounding_box(points).grown(margin + 1) if len(points) else None
 
 
 def _polygon(points: Floats) -> QPolygonF:
@@ -126,7 +121,12 @@ class FillItem(Item):
 
     def prepare(self) -> Box | None:
         self._polygons = [_polygon(points) for points in self.shape.polygons]
-        return _padded_bounds(np.concatenate([np.empty((0, 2)), *self.shape.polygons]), 0)
+        bounds = QRectF()
+        for polygon in self._polygons:
+            bounds |= polygon.boundingRect()
+        if bounds.isNull():
+            return None
+        return Box(bounds.left(), bounds.top(), bounds.right(), bounds.bottom()).grown(1)
 
     def draw(self, painter: QPainter, ratio: float) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -160,12 +160,13 @@ class DotsItem(Item):
 
     def prepare(self) -> Box | None:
         shape = self.shape
-        known = ~np.isnan(self.shape.points.sum(axis=1))
-        self._dots = list(
-            compress(zip(shape.points.tolist(), shape.symbols, shape.fills, strict=True), known)
-        )
+        dots = zip(shape.points.tolist(), shape.symbols, shape.fills, strict=True)
+        self._dots = [dot for dot in dots if not math.isnan(sum(dot[0]))]
         self.keep_after = 1 if len(self._dots) > _MANY else math.inf
-        return _padded_bounds(shape.points[known], shape.size)
+        if not self._dots:
+            return None
+        x, y = zip(*(place for place, _, _ in self._dots), strict=True)
+        return Box(min(x), min(y), max(x), max(y)).grown(shape.size + 1)
 
     def draw(self, painter: QPainter, ratio: float) -> None:
         shape = self.shape

@@ -32,8 +32,11 @@ def _items(layer: Layer, old: list[Item], page_box: Box) -> list[Item]:
     visible = layer.clip or page_box
     items = []
     for at, shape in enumerate(layer.shapes):
-        same = at < len(old) and old[at].shape == shape and old[at].visible == visible
-        items.append(old[at] if same else ITEM_TYPES[type(shape)](shape, visible))
+        item = old[at] if at < len(old) else None
+        if item and item.visible == visible and (item.shape is shape or item.shape == shape):
+            items.append(item)
+        else:
+            items.append(ITEM_TYPES[type(shape)](shape, visible))
     return items
 
 

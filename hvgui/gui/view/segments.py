@@ -11,7 +11,7 @@ _LONGEST = 48.0  # the cost of an antialiased slanting segment grows with its bo
 _FEW = 40
 
 
-def bounding_box(points: Floats) -> Box:
+def _bounding_box(points: Floats) -> Box:
     """Return the least box round some points (n, 2). It is not finite if any point is not."""
     if len(points) < _FEW:  # numpy's calls would cost more than its loops save
         x, y = points.T.tolist()
@@ -40,7 +40,7 @@ def segments(stroke: Stroke, bounds: Box) -> tuple[Floats, Box | None]:
     end = stroke.points[1:]
     if not len(start):
         return np.empty((0, 4)), None
-    box = bounding_box(stroke.points)
+    box = _bounding_box(stroke.points)
     is_whole = bounds.contains(box.left, box.top) and bounds.contains(box.right, box.bottom)
     if not is_whole:
         start, end = _visible(start, end, bounds)
@@ -52,7 +52,7 @@ def segments(stroke: Stroke, bounds: Box) -> tuple[Floats, Box | None]:
     ends = np.concatenate([start, end], axis=1)
     if not len(ends):
         return ends, None
-    return ends, box if is_whole else bounding_box(ends.reshape(-1, 2))
+    return ends, box if is_whole else _bounding_box(ends.reshape(-1, 2))
 
 
 def _longest_slant(steps: Floats) -> float:

@@ -28,7 +28,8 @@ def _spectra(items: ContinuousItems, tops: Floats, cells: int) -> np.ndarray:
     index = np.arange(cells)
     level = np.log(widths) + np.log1p(index)
     # A cell's mass is a difference of F_B, and its first moment one of F_A, because dF_A = L dF_B.
-    mass, moment = (np.diff(items.cdf(level, target), prepend=0) for target in (False, True))
+    below = np.array([items.cdf(level, target) for target in (False, True)])
+    mass, moment = np.diff(below, prepend=0)
     # Share the mass between the cell's two ends so that its mean is kept.
     upper = moment / widths - mass * index
     lattice = mass - upper

@@ -119,9 +119,9 @@ class GaussianItems:
             [centre + width * _EDGES for centre, width in map(self.law, (True, False))]
         )
         if a:  # l has a vertex, and repeats itself on the far side
-            edges = np.r_[edges, -b / a - edges, -b / (2 * a)]
+            edges = np.concatenate([edges, -b / a - edges, [-b / (2 * a)]])
         if math.isfinite(above):
-            edges = np.r_[edges, np.ravel(self.crossings(np.array([above])))]
+            edges = np.concatenate([edges, *self.crossings(np.array([above]))])
         edges = edges.clip(mean + sd * _EDGES.min(), mean + sd * _EDGES.max())
         x, weights = quadrature(edges, order=8)
         level = self.log_ratio(x[:, None])

@@ -113,4 +113,6 @@ def draw(params: Params, result: Result) -> Figure:
         doubts = typed.warnings(params, criterion, is_finished=result.cells == CELLS)
         note = " ".join([*map(literal, doubts), figure.note])
         figure = replace(figure, note=note, warnings=(*figure.warnings, *doubts))
+    if params.answers is None:
+        return figure
     return noting_other_stimuli(figure, params.answers, people.stimulus(params))

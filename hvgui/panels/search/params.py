@@ -256,10 +256,15 @@ class Params:
         """These parameters, with plain values for those that their view does not use."""
         if _compares_errors(self):
             return replace(self, log_criterion=None)
-        plain = replace(self, task="yes-no", outliers="one", max_rule="off", simulate=False)
-        if self.view == "limit":
-            plain = replace(plain, prevalence=0.5)
-        return plain if self.view == "criterion" else replace(plain, log_criterion=None)
+        return replace(
+            self,
+            task="yes-no",
+            outliers="one",
+            max_rule="off",
+            simulate=False,
+            prevalence=0.5 if self.view == "limit" else self.prevalence,
+            log_criterion=self.log_criterion if self.view == "criterion" else None,
+        )
 
     @property
     def one_feature(self) -> bool:

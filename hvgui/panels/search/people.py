@@ -75,7 +75,7 @@ def stimulus(params: Params) -> dict[str, float]:
 
 def groups_of(params: Params) -> tuple[ObserverGroup, ...]:
     """Return the table's observers and then the class, leaving out either if it has no trials."""
-    class_answers = answers_to(params.answers, stimulus(params))
+    class_answers = answers_to(params.answers, stimulus(params)) if params.answers else None
     tables = zip(LOOKS, (params.data, class_answers), strict=True)
     return tuple(_fit_group(table, name) for name, table in tables if table)
 
