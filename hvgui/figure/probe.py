@@ -61,7 +61,7 @@ def _height_of_curve(curve: Curve, frame: Frame, x: float) -> float:
     if not (np.diff(xs) >= 0).all():
         return math.nan
     with np.errstate(all="ignore"):  # lines are straight on the page, so follow each axis's scale
-        along, place = (np.log(xs), math.log(x)) if frame.x.log else (xs, x)
+        along, place = (np.log(xs), np.log(x)) if frame.x.log else (xs, x)
         heights = np.log(ys) if frame.y.log else ys
         height = np.interp(place, along, heights, left=np.nan, right=np.nan)
         return float(np.exp(height) if frame.y.log else height)

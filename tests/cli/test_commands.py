@@ -124,7 +124,7 @@ for command in (["list"], ["run", "gbr"], ["export", "em", "-o", {str(tmp_path /
 assert not {{"PySide6", "pyqtgraph"}} & set(sys.modules)
 """
     result = in_a_process(["-c", script])
-    assert (result.returncode, result.stderr) == (0, "")
+    assert result.returncode == 0, result.stderr  # which on a busy machine tells of progress
 
 
 NO_LIBRARY = """

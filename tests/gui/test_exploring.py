@@ -12,6 +12,7 @@ from hvgui.base.progress import finish
 from hvgui.figure.description.view import View, can_zoom
 from hvgui.gui.pane import figure_updater
 from hvgui.gui.pane.limits_dialog import LimitsDialog
+from hvgui.gui.view.explorable_view import PlotPlace
 from hvgui.scene import evaluate
 from tests import driving
 from tests.cases import every_panel_in_turn, same_picture
@@ -241,3 +242,11 @@ def test_a_view_is_shared_through_a_preset_and_only_while_both_are_on_show(windo
     assert first.editor.scene.view == View()
     second.editor.set_sweep(second.editor.scene.whole_sweep("sigma", "slice_heights"))
     assert "sweep" in settle(second).view.page.frames
+
+
+@pytest.mark.parametrize("x", [-20.0, 0.0])
+def test_a_marker_left_at_no_place_on_a_log_axis_is_not_shown(window, x):
+    view = show_panel(window, "laplace").view
+    assert view.page.frames["errors"].x.log
+    view.set_marker(PlotPlace("errors", x, 0.01))  # as after a change from a linear axis
+    assert view.probes == []

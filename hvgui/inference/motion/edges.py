@@ -23,7 +23,7 @@ class Neighbours(NamedTuple):
     is_present: Mask
 
 
-class Edges(NamedTuple):
+class LevelEdges(NamedTuple):
     """The edges under one level of parents, in three forms."""
 
     sheets: list[tuple[Window, Window]]  # a window of children, and that of a parent for each
@@ -66,7 +66,7 @@ def _neighbours(pairs: Sequence[tuple[Ints, Ints]], count: int) -> Neighbours:
 
 
 @lru_cache(maxsize=32)
-def edges_between(below: tuple[int, ...], above: tuple[int, ...], loops: bool) -> Edges:
+def edges_between(below: tuple[int, ...], above: tuple[int, ...], loops: bool) -> LevelEdges:
     """Return the edges between levels of those shapes.
 
     With `loops` a parent has 3 × 3 children, and shares some; without, it has its own 2 × 2.
@@ -80,7 +80,7 @@ def edges_between(below: tuple[int, ...], above: tuple[int, ...], loops: bool) -
     children = np.arange(math.prod(below)).reshape(below)
     parents = np.arange(math.prod(above)).reshape(above)
     pairs = [(children[child].ravel(), parents[parent].ravel()) for child, parent in sheets]
-    return Edges(
+    return LevelEdges(
         sheets,
         ends=np.hstack(pairs),
         parents=_neighbours(pairs, children.size),

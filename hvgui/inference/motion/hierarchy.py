@@ -17,7 +17,7 @@ import numpy as np
 
 from hvgui.base.arrays import Floats, Ints, Mask
 from hvgui.inference.grids import distance_transform
-from hvgui.inference.motion.edges import CHILD, PARENT, Edges, Window, edges_between
+from hvgui.inference.motion.edges import CHILD, PARENT, LevelEdges, Window, edges_between
 
 LEVELS = 4  # of parents
 Solution = list[Ints]
@@ -103,7 +103,7 @@ class Hierarchy:
         return shapes
 
     @cached_property
-    def _edges(self) -> list[Edges]:
+    def _edges(self) -> list[LevelEdges]:
         return [edges_between(below, above, self.loops) for below, above in pairwise(self.shapes)]
 
     @property
