@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from hvgui.base.arrays import Floats, Ints
+from hvgui.inference.blur import gaussian_blur
 
 BORDER = 4
 _FAINTEST = 0.04  # no label but "no edge" can win below this
@@ -34,24 +35,6 @@ class Edges:
         return self[np.flatnonzero(self.w > _POOLED)[:most]]
 
 
-def _filtered(levels: Floats, derivative: bool) -> Floats:
-    """Return the levels smoothed down each column by a Gaussian of σ = 1, or by its derivative.
-
-    The `BORDER` rows at each end, where the kernel does not fit, are left out.
-    """
-    bell = np.exp(-(np.arange(BORDER + 1) ** 2) / 2)
-    weights = (bell / (2 * bell.sum() - 1)).tolist()
-    count = max(len(levels) - 2 * BORDER, 0)
-    total = levels[BORDER:][:count] * (0 if derivative else weights[0])
-    for offset in range(1, BORDER + 1):
-        after = levels[BORDER + offset :][:count]
-        before = levels[BORDER - offset :][:count]
-        pair = after - before if derivative else after + before
-        pair *= weights[offset] * (offset if derivative else 1)
-        total += pair
-    return total
-
-
 @lru_cache(maxsize=1)
 def _shuffled(count: int) -> Ints:
     """Return a fixed random order of the pixels.
@@ -64,8 +47,8 @@ def _shuffled(count: int) -> Ints:
 def find_edges(grey: Floats) -> Edges:
     """Return the possible edges in grey levels 0 to 255, (rows, columns), with row 0 on top."""
     levels = grey.astype(np.float32)
-    right = _filtered(_filtered(levels, derivative=False).T, derivative=True).T
-    down = _filtered(_filtered(levels, derivative=True).T, derivative=False).T
+    inner = (slice(BORDER, -BORDER),) * 2
+    right, down = (gaussian_blur(levels, 1.0, orders)[inner] for orders in ((0, 1), (1, 0)))
     strength = np.sqrt(right * right + down * down)
     typical = max(float(np.percentile(strength, 90)), 1.0) if strength.size else 1.0
     odds = np.square(np.square(strength / typical))
