@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -124,7 +125,9 @@ for command in (["list"], ["run", "gbr"], ["export", "em", "-o", {str(tmp_path /
 assert not {{"PySide6", "pyqtgraph"}} & set(sys.modules)
 """
     result = in_a_process(["-c", script])
-    assert result.returncode == 0, result.stderr  # which on a busy machine tells of progress
+    # A busy machine may report progress, but nothing else.
+    complaints = re.sub(r"(?m)^[\w ]+…( \d+%)?\n", "", result.stderr)
+    assert (result.returncode, complaints) == (0, "")
 
 
 NO_LIBRARY = """

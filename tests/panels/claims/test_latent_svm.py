@@ -203,7 +203,7 @@ def phrases_in_notes():
     )
     best = without_margin.refit(without_margin.impute(np.ones(4)), np.ones(4))
     marks = marks_of("latent-svm", "costs", "bounds")
-    assert marks["risk-now"].y < marks["ramp-now"].y == approx(marks["loss-now"].y)
+    assert marks["risk-now"].y < marks["ramp-now"].y == approx(marks["loss-now"].y, abs=1e-14)
     stuck = run("latent-svm", "local-optimum")["objective"]
     cooled = run("latent-svm", "local-optimum", cooling=True)["objective"]
     return [
