@@ -162,3 +162,16 @@ def test_a_retouched_picture_has_the_pyramid_and_the_matches_of_a_fresh_one(seed
         found = retouched_matches(w, level, old, tree.matches(w, old))
         for layer, expected_layer in zip(found, tree.matches(w, expected), strict=True):
             np.testing.assert_allclose(layer, expected_layer, atol=1e-5)
+
+
+def test_a_compact_pyramid_takes_half_the_memory_and_scores_alike():
+    pixels, boxes, _ = walkers((0,))
+    pyramid = Pyramid.of(pixels, 120, 140)
+    compact = pyramid.compact()
+    truth, random = Truth(boxes, np.zeros(3, bool)), np.random.default_rng(0)
+    examples = [Example(pyramid, truth), Example(compact, truth)]
+    learner = Learner(examples, 2, tree.SIZE, 0.03, random)
+    learner.w += random.normal(0, 0.02, learner.w.shape)
+    exact, rounded = (learner.search(at).scores for at in range(2))
+    assert 2 * compact.levels[0].fine.nbytes == pyramid.levels[0].fine.nbytes
+    assert np.abs(rounded - exact).max() < 0.005 * exact.std()

@@ -102,7 +102,8 @@ class Learner:
     def search(self, at: int) -> tree.PyramidSearch:
         """Score every window of example `at` with the present weights."""
         pyramid = self.examples[at].pyramid
-        matches = [tree.matches(self.w, level) for level in pyramid.levels]
+        levels = (level.in_precision(np.float32) for level in pyramid.levels)  # it may be compact
+        matches = [tree.matches(self.w, level) for level in levels]
         return tree.PyramidSearch.of(pyramid, matches, tree.gains_of(self.w, layers=self.layers))
 
     def impute(self, at: int, search: tree.PyramidSearch) -> None:

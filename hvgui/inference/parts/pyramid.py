@@ -1,6 +1,6 @@
 """A picture's HOG at several scales, and the windows that slide over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,11 @@ class Level(NamedTuple):
     def windows(self) -> tuple[int, int]:
         """Return the number of rows and of columns of windows."""
         return len(self.coarse) - WINDOW[0] + 1, self.coarse.shape[1] - WINDOW[1] + 1
+
+    def in_precision(self, dtype: type[np.floating]) -> "Level":
+        """Return the level with its features as that type of number."""
+        coarse = self.coarse.astype(dtype, copy=False)
+        return Level(self.scale, coarse, fine=self.fine.astype(dtype, copy=False))
 
 
 def level_of(small: Pixels, scale: float) -> Level:
@@ -62,6 +67,10 @@ class Pyramid:
         window_scales = scales[places[:, :1]]
         centres = COARSE * (places[:, 1:] - _OVERHANG + np.divide(WINDOW, 2)) / window_scales
         return cls(levels, places, centres=centres[:, ::-1], heights=HEIGHT / window_scales[:, 0])
+
+    def compact(self) -> "Pyramid":
+        """Return the pyramid in half the memory, with its features to three digits."""
+        return replace(self, levels=tuple(level.in_precision(np.float16) for level in self.levels))
 
     def boxes(self, aspects: Floats | float, windows: Ints | slice = slice(None)) -> Floats:
         """Return the boxes (..., 4) that these windows report, in the picture's pixels.

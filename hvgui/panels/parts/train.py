@@ -77,7 +77,7 @@ def _enlarged_negatives(picture: BoxedPicture, enlargement: float) -> Example:
     height = picture.heights[0] / enlargement
     boxes = picture.truth.boxes
     pyramid = replace(picture, heights=(height, height)).pyramid(picture.pixels)
-    return Example(pyramid, Truth(boxes, np.ones(len(boxes), bool)))
+    return Example(pyramid.compact(), Truth(boxes, np.ones(len(boxes), bool)))
 
 
 def train(params: Params) -> Work[LearntWeights]:
@@ -98,7 +98,7 @@ def train(params: Params) -> Work[LearntWeights]:
         assert truth is not None
         for seen, boxes in ((pixels, truth), (pixels[:, ::-1], truth.mirrored(pixels.shape[1]))):
             yield Progress("Reading the pictures")
-            examples.append(Example(picture.pyramid(seen), boxes))
+            examples.append(Example(picture.pyramid(seen).compact(), boxes))
             keys += _sort_keys(picture).tolist()
     if not is_toys(params):
         for source, enlargement in zip(sources, cycle(_ENLARGEMENTS)):
