@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image as PillowImage
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter
 from scipy.ndimage import uniform_filter
 
 from hvgui import figure as f
@@ -145,3 +145,15 @@ def test_words_do_not_flicker_when_a_kept_picture_takes_over(qtbot, magnificatio
     drawn, kept = (view.grab().toImage() for _ in range(2))
     difference = np.array(drawn.constBits(), int) - np.array(kept.constBits(), int)
     assert np.abs(difference).max() <= 2
+
+
+def test_lighting_a_picture_that_is_out_of_view_raises_no_warning(qapp, qtlog):
+    far = f.Axis("", 50, 54)
+    page = page_of([f.Image("m", HILL, (0.5, 3, 1, 3.5))], far, far)
+    view = PageView()
+    view.show_page(page)
+    image = QImage(480, 360, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        for _ in range(2):
+            view.paint_layers(painter, list(page.layers))
+    assert not qtlog.records

@@ -75,6 +75,8 @@ class Item:
         raise NotImplementedError
 
     def paint(self, painter: QPainter, ratio: float) -> None:
+        if self.rect.isEmpty():  # it lies outside its plot
+            return
         self._paints += 1
         painter.setClipRect(self.rect)
         if self._paints <= self.keep_after:
