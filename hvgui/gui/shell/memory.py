@@ -21,20 +21,25 @@ def _glibc() -> ctypes.CDLL | None:
     return library if hasattr(library, "malloc_trim") else None
 
 
-def free_memory() -> None:
-    """Collect all garbage, and hand back the holes between live blocks, which glibc would keep."""
-    gc.collect()
+def _hand_back_holes() -> None:
+    """Give the system the free memory between live blocks, which glibc would keep."""
     if glibc := _glibc():
         glibc.malloc_trim(0)
+
+
+def free_memory() -> None:
+    """Collect all garbage, and hand back the memory that is then free."""
+    gc.collect()
+    _hand_back_holes()
 
 
 def _collect(ticks: Iterator[int]) -> None:
     """Collect garbage. A full collection takes frames, so it is rare, and never during a drag."""
     is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-    if next(ticks) % _FULL_EVERY == 0 and not is_dragging:
-        free_memory()
-    else:
-        gc.collect(1)
+    is_full = next(ticks) % _FULL_EVERY == 0 and not is_dragging
+    gc.collect(2 if is_full else 1)
+    if not is_dragging:
+        _hand_back_holes()
 
 
 def manage_memory(application: QApplication) -> None:
