@@ -110,15 +110,3 @@ def presets_where(panel, name):
         states.append(panel.with_data(states[0], folder_for(panel.id)))
         states.append(panel.with_data(states[0], np.eye(40)))
     return [params for params in states if panel.parameters[name].when(params)]
-
-
-def same_picture(first, second):
-    def parts(figure):
-        plots = [(plot.key, plot.title, plot.x, plot.y, len(plot.marks)) for plot in figure.plots]
-        return figure.headline, figure.equations, figure.note, plots
-
-    return parts(first) == parts(second) and all(
-        mark.same_as(twin)
-        for plot, other in zip(first.plots, second.plots, strict=True)
-        for mark, twin in zip(plot.marks, other.marks, strict=True)
-    )

@@ -25,7 +25,7 @@ from hvgui.lecture.files import read_lecture
 from hvgui.panels import all_panels
 from hvgui.scene import evaluate
 from tests import driving
-from tests.cases import same_picture
+from tests.figures import same_picture
 
 _TYPED = ("0", "1", "2", "0,5", "0.25", "-3", "1e-4", "1e99", "", "many", "1; 2; 3", "s/h + a", "(")
 _WORDS = (

@@ -16,12 +16,9 @@ from hvgui.gui.controls.values import ChoiceControl, FlagControl, NumberControl,
 from hvgui.model import resolved
 from hvgui.model.readouts import declared_readouts
 from tests import driving
-from tests.cases import (
-    every_panel,
-    every_panel_in_turn,
-    same_picture,
-)
+from tests.cases import every_panel, every_panel_in_turn
 from tests.driving import settle, show_panel
+from tests.figures import same_picture
 
 
 def each_preset(window, panel):

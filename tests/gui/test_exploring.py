@@ -15,8 +15,9 @@ from hvgui.gui.pane.limits_dialog import LimitsDialog
 from hvgui.gui.view.explorable_view import PlotPlace
 from hvgui.scene import evaluate
 from tests import driving
-from tests.cases import every_panel_in_turn, same_picture
+from tests.cases import every_panel_in_turn
 from tests.driving import background_of, settle, show_panel, wait_until
+from tests.figures import same_picture
 
 KEY = Qt.Key
 ALT = Qt.KeyboardModifier.AltModifier

@@ -17,12 +17,9 @@ from hvgui.gui.transfer.export_dialog import ExportDialog
 from hvgui.inference.manhattan.camera import Angles
 from hvgui.panels.manhattan import street
 from tests import driving
-from tests.cases import (
-    every_panel_in_turn,
-    outcome_of,
-    same_picture,
-)
+from tests.cases import every_panel_in_turn, outcome_of
 from tests.driving import drop, settle, show_panel, wait_until
+from tests.figures import same_picture
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
 

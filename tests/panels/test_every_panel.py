@@ -21,8 +21,8 @@ from tests.cases import (
     outcome_of,
     preset_outcome,
     presets_where,
-    same_picture,
 )
+from tests.figures import same_picture
 
 # Costly at their upper ends, where nothing new can go wrong but the wait.
 SLOW_ENDS = {
