@@ -40,6 +40,7 @@ _LOG_DEPTH = 6  # below the peak, that the log view shows
 _MOST_DRAWN = 24  # Gaussians, the highest
 _WIDEST = 24.0
 _VISIBLE = 0.01  # as a share of the peak's height
+_NEAR_THE_PEAK = 0.9  # likewise
 
 
 def _counts_photons(params: Params) -> bool:
@@ -126,12 +127,20 @@ def _gaussians(
     return marks
 
 
-def _height_and_width(fit: Peak, log_top: float, role: Role) -> list[Mark]:
-    """Draw the rectangle that has the Gaussian's height and area."""
+def _height_and_width(fit: Peak, log_top: float, role: Role, summit: float) -> list[Mark]:
+    """Draw the rectangle that has the Gaussian's height and area.
+
+    The integrand is highest at z = `summit`. The width is written over that peak or, if the peak is
+    much the higher, at the corner away from it.
+    """
     height = math.exp(fit.log_height - log_top)
     half = math.sqrt(math.pi / 2 / fit.curvature)
     x = fit.place + half * np.array([-1, -1, 1, 1])
     y = [0, height, height, 0]
+    if height > _NEAR_THE_PEAK:
+        width_at = fit.place, max(height, 1)
+    else:
+        width_at = x[0] if summit > fit.place else x[2], height
     return [
         Region(
             "rectangle",
@@ -151,7 +160,7 @@ def _height_and_width(fit: Peak, log_top: float, role: Role) -> list[Mark]:
             "right",
             role=role,
         ),
-        Text("width", fit.place, height, f"width {answer(significant(2 * half))}", role=role),
+        Text("width", *width_at, f"width {answer(significant(2 * half))}", role=role),
     ]
 
 
@@ -253,7 +262,7 @@ def integrand_plot(params: Params, result: Result) -> Plot:
         *_gaussians("laplace", fits, log_top, role=role, label=name),
     ]
     if len(fits) == 1 and params.integrand != "ring" and not (params.whole or params.correction):
-        marks += _height_and_width(fits[0], log_top, role)
+        marks += _height_and_width(fits[0], log_top, role, summit=z[np.argmax(exact.y)])
     summed = partial(_summed_height, fits, log_top)
     total = summed(z)
     if len(fits) > 1 and np.interp((fits[0].place + fits[-1].place) / 2, z, total) > 0.2:
