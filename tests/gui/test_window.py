@@ -239,6 +239,16 @@ def test_tab_walks_the_handles_and_then_leaves_the_figure(window):
     assert not pane.view.hasFocus()
 
 
+def test_the_tab_order_follows_the_eye(window):
+    pane = show_panel(window, "em")
+    sidebar = pane.sidebar
+    expected = [sidebar.presets, sidebar.form.more, sidebar.readouts.more, pane.playback.scrubber]
+    chain = [pane.view.nextInFocusChain()]
+    while chain[-1] is not pane.view:
+        chain.append(chain[-1].nextInFocusChain())
+    assert [widget for widget in chain if widget in expected] == expected
+
+
 def test_layout_theme_and_text_size_are_remembered_and_reset(open_window):
     first = open_window(780, 600)
     small = show_panel(first, "laplace").view.page.canvas.em

@@ -60,8 +60,8 @@ class Form(QWidget):
     trials_requested = Signal()
     letter_added = Signal(object, str)  # its control and its name
 
-    def __init__(self, editor: PaneEditor, appearance: Appearance) -> None:
-        super().__init__()
+    def __init__(self, editor: PaneEditor, appearance: Appearance, parent: QWidget) -> None:
+        super().__init__(parent)
         self._editor = editor
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)

@@ -36,15 +36,21 @@ class Sidebar(QWidget):
         self.next = IconButton("closed", "Next preset", appearance)
         for button, steps in ((self.reset, 0), (self.previous, -1), (self.next, 1)):
             button.clicked.connect(partial(editor.turn_preset, steps))
-        self.form = Form(editor, appearance)
+        # Qt restyles all that changes parent, so the form's many widgets are built in their place.
+        content = QWidget()
+        self._lay_out(content)
+        self.form = Form(editor, appearance, content)
+        self._scrolled.addWidget(self.form)
+        self._scrolled.addStretch()
         self.readouts = Readouts(editor.panel, appearance)
         self.readouts.more.toggled.connect(self._follow_readouts)
-        self._lay_out()
+        self._foot.addWidget(self.readouts)
         self._show_preset()
         appearance.changed.connect(self._fit)
         self._fit()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, content: QWidget) -> None:
+        """Put the preset at the top, then the scrolling `content`, and then an empty foot."""
         heading = QHBoxLayout()
         heading.setSpacing(0)
         heading.addWidget(self._place, 1)
@@ -55,10 +61,7 @@ class Sidebar(QWidget):
         top.setSpacing(2)
         top.addLayout(heading)
         top.addWidget(self.presets)
-        content = QWidget()
         self._scrolled = QVBoxLayout(content)
-        self._scrolled.addWidget(self.form)
-        self._scrolled.addStretch()
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setWidget(content)
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
@@ -66,7 +69,6 @@ class Sidebar(QWidget):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._foot = QVBoxLayout()
         self._foot.setContentsMargins(9, 0, 9, 6)
-        self._foot.addWidget(self.readouts)
         outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
         outer.setSpacing(2)

@@ -80,6 +80,7 @@ class PaneDock(QDockWidget):
         except InputError as error:
             self.failure = self.failure or str(error)
         self._body = QWidget()
+        self.setWidget(self._body)  # while it is empty, since Qt restyles all that changes parent
         column = QVBoxLayout(self._body)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -93,7 +94,6 @@ class PaneDock(QDockWidget):
             self._message = Message(self._services.appearance)
             column.addStretch()
             column.addWidget(self._message)
-        self.setWidget(self._body)
         self._body.show()
 
     def clear(self) -> None:
