@@ -146,7 +146,7 @@ def phrases_in_notes():
         for name in ("profile_map", "marginal_map")
     ]
     return [
-        "move A to 0.25",
+        "A moves to 0.25",
         f"so {a / b:.1f} times",
         f"B, by {areas[1] / areas[0]:.1f} times",
         f"changes at {turns[0]:.1f}, and integrating only at {turns[1]:.2f}",
