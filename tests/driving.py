@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from hvgui.figure.layout.grips import grip_at
 
@@ -99,6 +99,11 @@ def key(which, modifiers=NO_KEYS):
 
 def push(button):
     QTest.mouseClick(button, LEFT)
+
+
+def submenu(menu, action):
+    """In PySide 6.9, `action.menu()` gives the menu to Python, which then deletes it."""
+    return next(each for each in menu.findChildren(QMenu) if each.menuAction() is action)
 
 
 def slide_to(control, *fractions):

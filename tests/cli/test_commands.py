@@ -52,7 +52,7 @@ def in_a_process(code, **environment):
         cwd=ROOT,
         env=kept | environment,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         timeout=60,
     )
 

@@ -236,7 +236,7 @@ def test_sweeping_from_the_menu_and_dragging_along_it(window):
 
     action_of(menu, "Plot against Temperature T").trigger()
     wait_until(lambda: pane.tools.evaluation.varying)
-    action_of(action_of(menu, "Readout to plot").menu(), "Means").trigger()
+    action_of(driving.submenu(menu, action_of(menu, "Readout to plot")), "Means").trigger()
     place = driving.grip_place(settle(pane), "value")
     driving.drag(pane.view, place, place * 2)
     assert settle(pane).editor.params.temperature > 1

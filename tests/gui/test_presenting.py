@@ -207,7 +207,7 @@ def test_a_rehearsal_jumps_to_a_slide_and_takes_letters_in_a_field(hall):
     assert (presenter.console.isVisible(), presenter.audience.isVisible()) == (True, False)
     key(KEY.Key_G)
     menu = QApplication.activePopupWidget()
-    menu.actions()[1].menu().actions()[2].trigger()
+    driving.submenu(menu, menu.actions()[1]).actions()[2].trigger()
     menu.close()
     field = settled(hall).controls.sidebar.form.controls["lam"].field
     field.setFocus()
@@ -241,6 +241,6 @@ def test_a_shipped_lecture_is_walked_on_two_screens_and_is_the_same_each_way(pat
             "PYTHONPATH": str(Path(__file__).parents[2]),
         },
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert (walk.returncode, "Traceback" in walk.stderr) == (0, False), walk.stderr

@@ -327,8 +327,8 @@ print("closed", flush=True)
 
 def test_quitting_during_the_slowest_jobs_is_clean(tmp_path):
     command = [sys.executable, "-c", QUIT_WHILE_BUSY, tmp_path / "unfinished.png"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, cwd=Path(__file__).parents[2], text=True, **pipes) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as process:
         assert process.stdout.readline() == "closed\n"
         assert process.wait(timeout=2) == 0
         assert "Traceback" not in process.stderr.read()
