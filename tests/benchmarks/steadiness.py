@@ -2,7 +2,7 @@
 
 Opens every panel, and lets the random user loose. It stops at the first exception, hang or stale
 picture, and prints the memory in use as it goes. `held_mb` is what is left once it has freed
-memory, as the program does three times a minute. Linux only.
+memory, as the program does every 20 s. Linux only.
 """
 
 import faulthandler
