@@ -314,11 +314,13 @@ def integrand_plot(params: Params, result: Result) -> Plot:
                 gap=0.8,
             )
         )
+    # Beside the log this plot is short, so the words over the peak need a larger share of it.
+    top = 1.4 if params.view == "log" else 1.15
     return Plot(
         "integrand",
         _title(params),
         x=_z_axis(params, result, z, np.asarray(exact.y)),
-        y=Axis("height ÷ peak", 0, 1.15 if total.max() < 1.1 else 2.2),
+        y=Axis("height ÷ peak", 0, top if total.max() < 1.1 else 2.2),
         marks=marks,
     )
 

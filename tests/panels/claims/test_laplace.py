@@ -1,12 +1,17 @@
 import math
 
 import numpy as np
+import pytest
 from pytest import approx
 from scipy import special, stats
 from scipy.optimize import minimize_scalar
 
 import hvgui
+from hvgui.figure.frame import Canvas
+from hvgui.figure.page import compose
 from hvgui.inference.laplace import Stirling, correction
+from hvgui.scene import Scene
+from tests.cases import outcome_of
 from tests.panels.claims import marks_of, mixes, numbers, run
 
 _Z = np.sinh(np.linspace(-7.5, 7.5, 300_001))
@@ -108,3 +113,13 @@ def phrases_in_notes():
         f"best fit is at 1.00, and the most evidence at {best:.2f}",
         f"is {100 * without_residual:.0f}% too high",
     ]
+
+
+@pytest.mark.parametrize("view", ["areas", "both", "log"])
+def test_the_width_is_written_clear_of_the_peak(view):
+    scene = Scene.of("laplace").with_values(integrand="stirling", view=view)
+    figure = outcome_of(scene.panel, scene.params).figure
+    page = compose(figure, Canvas(1280, 720, em=19))
+    (label,) = (words for words in page.words for span in words.spans if "width 1.77" in span.text)
+    _, peak = page.frames["integrand"].to_page(0, 1).ravel()
+    assert label.box.bottom < peak
